@@ -11,34 +11,34 @@ import (
 // nodes. With parity, each cell gives two blocks: its nodes at odd depths and those at even depths. That suits a
 // network in which nodes of one kind share neighbours but are never adjacent, such as a bipartite one.
 func (s *search) growCells(blocks int, parity bool) {
-	labels := make([]int32, s.nodes)
-	order := make([]int32, s.nodes)
+	labels := make([]int32, s.Nodes)
+	order := make([]int32, s.Nodes)
 	for v := range order {
 		order[v] = int32(v)
 	}
-	if blocks >= s.nodes {
+	if blocks >= s.Nodes {
 		s.load(order, 0)
 		return
 	}
-	s.random.Shuffle(s.nodes, func(i, j int) { order[i], order[j] = order[j], order[i] })
+	s.random.Shuffle(s.Nodes, func(i, j int) { order[i], order[j] = order[j], order[i] })
 	flip := int32(0)
 	cells := blocks
-	if parity || s.twoMode() {
+	if parity || s.TwoMode() {
 		flip = 1
 		cells = (blocks + 1) / 2
 	}
-	depth, parents := make([]int32, s.nodes), make([]int32, s.nodes) // depth 0 is unreached
+	depth, parents := make([]int32, s.Nodes), make([]int32, s.Nodes) // depth 0 is unreached
 	var frontier []int32
 	plant := func(v int32, cell int) {
-		labels[v] = int32(2*cell + s.mode(v))
+		labels[v] = int32(2*cell + s.Mode(v))
 		depth[v] = 1
 		frontier = append(frontier, v)
 	}
 	grow := func() {
 		for k := 0; k < len(frontier) && (k%1024 > 0 || !s.stopped()); k++ {
 			v := frontier[k]
-			for i := range s.sides {
-				for _, u := range s.sides[i].Row(int(v)) {
+			for i := range s.Sides {
+				for _, u := range s.Sides[i].Row(int(v)) {
 					if depth[u] == 0 {
 						depth[u] = depth[v] + 1
 						frontier = append(frontier, u)
@@ -55,13 +55,13 @@ func (s *search) growCells(blocks int, parity bool) {
 		frontier = frontier[:0]
 	}
 	for _, v := range order {
-		if len(frontier) < cells && s.degree(v) > 0 {
+		if len(frontier) < cells && s.Degree(v) > 0 {
 			plant(v, len(frontier))
 		}
 	}
 	grow()
 	for _, v := range order { // isolates share one block, and a component that no cell reached joins a random cell
-		if s.degree(v) == 0 {
+		if s.Degree(v) == 0 {
 			labels[v] = int32(2 * cells)
 		} else if depth[v] == 0 {
 			plant(v, s.random.IntN(cells))
@@ -95,7 +95,7 @@ func (s *search) fill(blocks int) {
 		return
 	}
 	s.load(s.label, blocks-s.blocks())
-	for _, v := range s.random.Perm(s.nodes) {
+	for _, v := range s.random.Perm(s.Nodes) {
 		if s.blocks() < blocks && s.size(s.label[v]) > 1 {
 			s.move(int32(v), s.unused[len(s.unused)-1])
 		}
@@ -106,7 +106,7 @@ func (s *search) fill(blocks int) {
 // their own. The other nodes stay grouped as they are in first.
 func (s *search) intersect(first, second []int32) {
 	width := slices.Max(second) + 1
-	cells := make([]int32, s.nodes)
+	cells := make([]int32, s.Nodes)
 	for v := range cells {
 		cells[v] = first[v]*width + second[v]
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/generative"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A moment compares a count with its expectation and variance under the current parameters.
@@ -35,13 +36,13 @@ type degreeClasses struct {
 }
 
 // newDegreeClasses starts each weight at the degree over the block's mean degree.
-func newDegreeClasses(side *side, labels []int32, blocks int, prior float64) degreeClasses {
+func newDegreeClasses(side *description.Side, labels []int32, blocks int, prior float64) degreeClasses {
 	classes := degreeClasses{byBlock: make([][]*degreeClass, blocks), ofNode: make([]*degreeClass, len(labels))}
 	known := map[[2]int32]*degreeClass{}
 	ends, sizes := make([]float64, blocks), make([]float64, blocks)
 	for v, r := range labels {
-		key := [2]int32{r, side.degree[v]}
-		degree := float64(side.degree[v]) + prior
+		key := [2]int32{r, side.Degree[v]}
+		degree := float64(side.Degree[v]) + prior
 		class := known[key]
 		if class == nil {
 			class = &degreeClass{weight: degree}
@@ -105,12 +106,12 @@ func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCo
 	blocks := counts.blocks
 	hidden := data.hidden[bothWays] // only a holdout hides pairs from a degree-corrected fit
 	labels := sampler.Blocks
-	sides := make([]degreeClasses, len(data.sides))
+	sides := make([]degreeClasses, len(data.Sides))
 	for i := range sides {
-		sides[i] = newDegreeClasses(&data.sides[i], labels, blocks, prior)
+		sides[i] = newDegreeClasses(&data.Sides[i], labels, blocks, prior)
 	}
 	out := sides[0]
-	in := sides[data.mirror(0)]
+	in := sides[data.Mirror(0)]
 	pairs := make([]moment, blocks*blocks)
 	for k, rate := range slices.Concat(sampler.Rates...) {
 		pairs[k].target = rate * counts.dyads[k]
@@ -127,7 +128,7 @@ func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCo
 		to.add(mean, variance)
 		pairs[int(r)*blocks+int(s)].add(mean, variance)
 	}
-	for range min(mostIterations, mostWork/(out.count*in.count+data.nodes+len(hidden.Neighbours))) {
+	for range min(mostIterations, mostWork/(out.count*in.count+data.Nodes+len(hidden.Neighbours))) {
 		for k := range pairs {
 			r, s := int32(k/blocks), int32(k%blocks)
 			pairs[k].mean, pairs[k].variance = 0, 0
@@ -159,7 +160,7 @@ func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCo
 		}
 	}
 	sampler.Weights = out.weights()
-	if data.directed {
+	if data.Directed {
 		sampler.InWeights = in.weights()
 	}
 }

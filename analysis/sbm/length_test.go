@@ -10,6 +10,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -46,6 +47,9 @@ func TestDescriptionLengthEqualsGraphTools(t *testing.T) {
 		Labels           []int32
 		Edges            [][3]int32
 		Plain, Corrected float64
+		Upper            [][]int32
+		NestedPlain      float64 `json:"nested_plain"`
+		NestedCorrected  float64 `json:"nested_corrected"`
 	}
 	if err := json.Unmarshal(must(os.ReadFile("testdata/graph_tool_lengths.json")), &cases); err != nil || len(cases) == 0 {
 		t.Fatal("no cases: ", err)
@@ -58,17 +62,9 @@ func TestDescriptionLengthEqualsGraphTools(t *testing.T) {
 		net := must(network.FromEdges(network.NumberedIDs(len(c.Labels)), list, c.Directed))
 		near(t, c.Name+", plain", must(DescriptionLength(net, c.Labels, false)), c.Plain, 1e-9*c.Plain)
 		near(t, c.Name+", corrected", must(DescriptionLength(net, c.Labels, true)), c.Corrected, 1e-9*c.Corrected)
-	}
-}
-
-func TestIntegerPartitions(t *testing.T) {
-	near(t, "ln q(5, 2)", logPartitions(5, 2), math.Log(3), 1e-12)
-	near(t, "ln p(100)", logPartitions(100, 500), math.Log(190569292), 1e-12)
-	tables := sharedPartitionTables()
-	for _, m := range []int32{0, 1, 127, 128, 1000, 10000, 10001, 1e6, 2e9} {
-		for _, n := range []int32{1, 2, 3, 10, 100, 5000, 1e6} {
-			want := logPartitions(m, n)
-			near(t, "the interpolated ln q", tables.logPartitions(m, n), want, 0.1+2e-4*want)
+		g, levels := description.NewGraph(net), append([][]int32{c.Labels}, c.Upper...)
+		for corrected, want := range map[bool]float64{false: c.NestedPlain, true: c.NestedCorrected} {
+			near(t, c.Name+", nested", g.Length(description.Model{Corrected: corrected, Nested: true}, levels), want, 1e-9*want)
 		}
 	}
 }
@@ -78,9 +74,9 @@ func TestMovesAndMergesKeepTheLengthExact(t *testing.T) {
 	for seed := range uint64(32) {
 		random := analysis.Random(seed, 0)
 		corrected := seed&4 != 0
-		g := newGraph(randomNetwork(random, 30, 0.15, seed&1 != 0, 1+int(seed&2)*20))
-		s, fresh := newSearch(t.Context(), g, corrected, 1, g.nodes, random), newState(g, corrected)
-		s.load(make([]int32, g.nodes), 11)
+		g := description.NewGraph(randomNetwork(random, 30, 0.15, seed&1 != 0, 1+int(seed&2)*20))
+		s, fresh := newSearch(t.Context(), g, corrected, 1, g.Nodes, random), newState(g, corrected)
+		s.load(make([]int32, g.Nodes), 11)
 		for range 100 {
 			v, to := random.Int32N(30), random.Int32N(12)
 			if to != s.label[v] {
@@ -134,10 +130,10 @@ func TestExhaustiveSearchFindsNothingShorter(t *testing.T) {
 		if corrected {
 			options.DegreeCorrected = Corrected
 		}
-		g, labels := newGraph(net), make([]int32, nodes)
+		g, labels := description.NewGraph(net), make([]int32, nodes)
 		least := slices.Repeat([]float64{math.Inf(1)}, nodes+1)
 		everyPartition(labels, 0, 0, func(blocks int) {
-			least[blocks] = min(least[blocks], g.descriptionLength(labels, corrected))
+			least[blocks] = min(least[blocks], g.Length(description.Model{Corrected: corrected}, [][]int32{labels}))
 		})
 
 		result := must(Fit(t.Context(), net, options))

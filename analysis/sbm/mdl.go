@@ -7,6 +7,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A candidate is the best partition that was found for one model.
@@ -17,7 +18,7 @@ type candidate struct {
 }
 
 func fitMDL(ctx context.Context, data *sample, options Options, result *Result) error {
-	g := data.graph
+	g := data.Graph
 	var candidates []candidate
 	if options.DegreeCorrected != Corrected {
 		candidates = append(candidates, candidate{corrected: false})
@@ -30,40 +31,50 @@ func fitMDL(ctx context.Context, data *sample, options Options, result *Result) 
 		c := &candidates[i]
 		c.labels, _ = partition.Canonical(minimise(ctx, g, c.corrected, options))
 		if ctx.Err() == nil {
-			c.length = g.descriptionLength(c.labels, c.corrected)
-			c.oneBlock = g.descriptionLength(make([]int32, g.nodes), c.corrected)
+			model := description.Model{Corrected: c.corrected}
+			c.length = g.Length(model, [][]int32{c.labels})
+			c.oneBlock = g.Length(model, [][]int32{oneBlock(g)})
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	best := candidates[0]
-	oneBlock := math.Inf(1)
+	undivided := math.Inf(1)
 	for _, c := range candidates {
 		if c.corrected {
 			result.CorrectedLength = analysis.Float(c.length)
 		} else {
 			result.PlainLength = analysis.Float(c.length)
 		}
-		oneBlock = min(oneBlock, c.oneBlock)
-		if c.length < best.length-g.rounding() {
+		undivided = min(undivided, c.oneBlock)
+		if c.length < best.length-g.Rounding() {
 			best = c
 		}
 	}
 	result.Labels = best.labels
 	result.DegreeCorrected = best.corrected
 	result.DescriptionLength = analysis.Float(best.length)
-	result.OneBlockLength = analysis.Float(oneBlock)
+	result.OneBlockLength = analysis.Float(undivided)
 	members := hardMemberships(best.labels)
 	data.countByBlock(blockModes(data.dyads, best.labels), &members).estimate(result)
 	return nil
+}
+
+// oneBlock returns the partition with a single block in each mode.
+func oneBlock(g *description.Graph) []int32 {
+	labels := make([]int32, g.Nodes)
+	for v := range labels {
+		labels[v] = int32(g.Mode(int32(v)))
+	}
+	return labels
 }
 
 // minimise returns the shortest partition that two searches find. One starts from small blocks that suit communities,
 // and the other from small blocks that suit any pattern. In each later round, the search that is ahead splits its
 // blocks along eigenvectors. The other starts from the intersection of the two partitions in odd rounds, and afresh in
 // even ones.
-func minimise(ctx context.Context, g *graph, corrected bool, options Options) []int32 {
+func minimise(ctx context.Context, g *description.Graph, corrected bool, options Options) []int32 {
 	var pair [2]*search
 	together := func(work func(i int, s *search)) {
 		analysis.Parallel(len(pair), func(i int) { work(i, pair[i]) })
@@ -73,12 +84,12 @@ func minimise(ctx context.Context, g *graph, corrected bool, options Options) []
 	}
 	for i := range pair {
 		random := analysis.Random(options.Seed, uint64(i))
-		pair[i] = newSearch(ctx, g, corrected, options.MinBlocks, options.mostBlocks(g.nodes), random)
+		pair[i] = newSearch(ctx, g, corrected, options.MinBlocks, options.mostBlocks(g.Nodes), random)
 	}
 	together(func(i int, s *search) { s.start(s.initialBlocks(), i == 1) })
 
-	gap := (pair[1].best.length - pair[0].best.length) / (pair[0].best.length + g.fixedCost(corrected))
-	rounds := g.laterRounds(options.Effort, gap)
+	gap := (pair[1].best.length - pair[0].best.length) / (pair[0].best.length + g.FixedCost(corrected))
+	rounds := laterRounds(g, options.Effort, gap)
 	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
 		leading := slices.Clone(pair[0].best.labels)
 		together(func(i int, s *search) {
@@ -93,7 +104,7 @@ func minimise(ctx context.Context, g *graph, corrected bool, options Options) []
 				s.refine(round)
 			default:
 				s.best = noSnapshot()
-				s.start(min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.nodes))), round%4 == 0)
+				s.start(min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.Nodes))), round%4 == 0)
 			}
 		})
 	}
@@ -102,8 +113,8 @@ func minimise(ctx context.Context, g *graph, corrected bool, options Options) []
 
 // laterRounds returns how many rounds follow the first. The gap is the relative difference between the lengths that
 // the two searches found, which estimates what a round can gain. A larger graph needs a larger gap to repay a round.
-func (g *graph) laterRounds(effort int, gap float64) int {
-	size := float64(g.size())
+func laterRounds(g *description.Graph, effort int, gap float64) int {
+	size := float64(g.Work())
 	rounds := effort * int(min(200_000/(size*size), 60)) // on a tiny graph, rounds cost next to nothing
 	if effort > 1 || gap > max(1e-5, min(size*1e-10, 1e-3)) {
 		rounds += 2*effort - 1 // after an odd number of rounds, the last has combined the two searches
@@ -113,7 +124,7 @@ func (g *graph) laterRounds(effort int, gap float64) int {
 
 // start finds a first good partition, by merging many small blocks.
 func (s *search) start(blocks int, parity bool) {
-	s.load(make([]int32, s.nodes), 0)
+	s.load(make([]int32, s.Nodes), 0)
 	s.keepIfShorter()
 	if s.maxBlocks == s.blocks() {
 		return
@@ -148,9 +159,9 @@ func (s *search) agglomerate(blocks int, parity bool) {
 // initialBlocks returns a number of blocks that is safely more than the best. The cost of the matrix of edge
 // counts keeps the best below about the square root of the number of edges.
 func (s *search) initialBlocks() int {
-	blocks := int(2 * math.Sqrt(float64(s.edges)))
-	if !s.weighted() { // only parallel edges can support a block for nearly every node
-		blocks = min(blocks, max(s.nodes/3, 32))
+	blocks := int(2 * math.Sqrt(float64(s.Edges)))
+	if !s.Multigraph() { // only parallel edges can support a block for nearly every node
+		blocks = min(blocks, max(s.Nodes/3, 32))
 	}
 	blocks = min(blocks, 16*s.maxBlocks+32) // far more than are allowed would only be merged away
 	return min(max(blocks, 3*s.minBlocks, 2), MaxBlocks)

@@ -77,7 +77,7 @@ func (s *search) bestPartner(r, excluded int32) merge {
 	} else {
 		for range tries {
 			v := s.members[r][s.random.Int32N(s.size(r))]
-			u, _ := s.randomNeighbour(v, s.random.Uint32())
+			u, _ := s.RandomNeighbour(v, s.random.Uint32())
 			s.addCandidate(s.label[u])
 			s.addCandidate(s.similarBlock(v))
 		}
@@ -97,28 +97,28 @@ func (s *search) bestPartner(r, excluded int32) merge {
 // mergeDelta returns the delta of joining blocks r and t, apart from the cost of their number.
 // When that is above limit, it may return a lower bound that is above limit too.
 func (s *state) mergeDelta(r, t int32, limit float64) float64 {
-	table := s.factorials
-	pooling := func(a, b int32) float64 { return table.of(a+b) - table.of(a) - table.of(b) }
+	table := s.Factorials
+	pooling := func(a, b int32) float64 { return table.Of(a+b) - table.Of(a) - table.Of(b) }
 	var ends [2]int32
 	gain := 0.0
 	inside := s.row(0, r)[r] + s.row(0, t)[t]
 	for i := range s.counts {
 		a, b := s.row(i, r), s.row(i, t)
-		gain += table.pooling(a, b) - pooling(a[r], b[r]) - pooling(a[t], b[t]) - table.of(a[t])
+		gain += table.Pooling(a, b) - pooling(a[r], b[r]) - pooling(a[t], b[t]) - table.Of(a[t])
 		inside += a[t]
 		ends[i] = s.counts[i].ends[t]
 	}
-	gain += s.withinGain(inside) - s.withinGain(s.row(0, r)[r]) - s.withinGain(s.row(0, t)[t])
+	gain += s.WithinGain(inside) - s.WithinGain(s.row(0, r)[r]) - s.WithinGain(s.row(0, t)[t])
 	delta := s.blockCost(r, s.size(t), ends) - s.blockCosts[r] - s.blockCosts[t] - gain
 	if !s.corrected {
 		return delta
 	}
 	// Pooling two histograms gains most when all their nodes have one degree.
-	if bound := delta - float64(len(s.sides))*pooling(s.size(r), s.size(t)); bound > limit {
+	if bound := delta - float64(len(s.Sides))*pooling(s.size(r), s.size(t)); bound > limit {
 		return bound
 	}
 	for i := range s.counts {
-		delta -= table.pooling(s.histogram(i, r), s.histogram(i, t))
+		delta -= table.Pooling(s.histogram(i, r), s.histogram(i, t))
 	}
 	return delta
 }

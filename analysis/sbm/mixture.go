@@ -45,7 +45,7 @@ func newMixture(data *sample, modes []int, members Memberships) *mixture {
 	blocks := len(modes)
 	m := &mixture{data: data, members: members, logRho: make([]float64, blocks)}
 	m.logNoEdge[bothWays] = make([]float64, blocks*blocks)
-	for i := range data.sides {
+	for i := range data.Sides {
 		m.logOdds[i] = make([]float64, blocks*blocks)
 		m.logNoEdge[i] = make([]float64, blocks*blocks)
 	}
@@ -99,7 +99,7 @@ func (m *mixture) mStep() {
 			complete += perPair * (edges*logEdge + max(pairs-edges, 0)*logNoEdge)
 			m.logNoEdge[bothWays][s*k+r] += logNoEdge
 			m.logOdds[0][s*k+r] = logEdge - logNoEdge
-			if m.data.directed {
+			if m.data.Directed {
 				m.logNoEdge[bothWays][r*k+s] += logNoEdge
 				m.logNoEdge[outward][s*k+r] = logNoEdge
 				m.logNoEdge[inward][r*k+s] = logNoEdge
@@ -121,7 +121,7 @@ func (m *mixture) penalty() float64 {
 	for _, mode := range m.modes {
 		blocksIn[mode]++
 	}
-	penalty := float64(m.data.blockPairs(blocksIn)) * math.Log(max(m.data.dyadCount, 1))
+	penalty := float64(m.data.BlockPairs(blocksIn)) * math.Log(max(m.data.dyadCount, 1))
 	for mode, nodes := range m.modeSizes {
 		penalty += float64(blocksIn[mode]-1) * math.Log(float64(nodes))
 	}
@@ -173,7 +173,7 @@ func (m *mixture) eStep(ctx context.Context, next *Memberships, logLeastShare fl
 			addToBase(uint8(kind), int32(s), size)
 		}
 	}
-	for v := range int32(data.nodes) {
+	for v := range int32(data.Nodes) {
 		if v%1024 == 0 && ctx.Err() != nil {
 			return 0
 		}
@@ -183,16 +183,16 @@ func (m *mixture) eStep(ctx context.Context, next *Memberships, logLeastShare fl
 			before[own.Block] = own.Probability
 		}
 		copy(scores, baseScores[kind])
-		for i := range data.sides {
-			addNodes(v, data.sides[i].Row(int(v)), m.logOdds[i], 1)
+		for i := range data.Sides {
+			addNodes(v, data.Sides[i].Row(int(v)), m.logOdds[i], 1)
 		}
 		for way := range ways {
 			if hidden := &data.hidden[way]; hidden.Neighbours != nil {
 				addNodes(v, hidden.Row(int(v)), m.logNoEdge[way], -data.visible)
 			}
 		}
-		if data.twoMode() {
-			m.ruleOutOtherMode(scores, data.mode(v))
+		if data.TwoMode() {
+			m.ruleOutOtherMode(scores, data.Mode(v))
 		}
 		next.appendSoftmax(scores, logLeastShare)
 		for _, own := range next.Of(v) {

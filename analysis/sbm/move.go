@@ -3,6 +3,8 @@ package sbm
 import (
 	"math"
 	"slices"
+
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A pendingMove is a node that is being considered for a move. Its edges are counted by block in each side's
@@ -17,36 +19,36 @@ type pendingMove struct {
 func (s *state) beginMove(v int32, pending *pendingMove) {
 	*pending = pendingMove{node: v, from: s.label[v], removalDelta: math.NaN()}
 	for i := range s.counts {
-		s.counts[i].countEdges(&s.sides[i], s.label, v)
-		pending.ends[i] = s.sides[i].degree[v]
+		s.counts[i].countEdges(&s.Sides[i], s.label, v)
+		pending.ends[i] = s.Sides[i].Degree[v]
 	}
 }
 
 // removalDelta returns the delta of taking the node out of its block.
 func (s *state) removalDelta(pending *pendingMove) float64 {
 	r := pending.from
-	table := s.factorials
+	table := s.Factorials
 	gain := 0.0 // the change in the terms that the length subtracts: ln e_rs! and ln eta_rk!
 	within := int32(0)
 	for i := range s.counts {
 		row := s.row(i, r)
 		toBlock := s.counts[i].toBlock
 		for _, t := range s.counts[i].neighbourBlocks {
-			gain += table.of(row[t]-toBlock[t]) - table.of(row[t])
+			gain += table.Of(row[t]-toBlock[t]) - table.Of(row[t])
 		}
 		within += toBlock[r]
 		if s.corrected {
-			gain -= s.partitions.log(s.histogram(i, r)[s.sides[i].class[pending.node]])
+			gain -= s.Partitions.Log(s.histogram(i, r)[s.Sides[i].Class[pending.node]])
 		}
 	}
 	inside := s.row(0, r)[r]
-	gain += s.withinGain(inside-within) - s.withinGain(inside)
+	gain += s.WithinGain(inside-within) - s.WithinGain(inside)
 	return s.blockCost(r, -1, [2]int32{-pending.ends[0], -pending.ends[1]}) - s.blockCosts[r] - gain
 }
 
 // countEdges counts the edges of v by block, and lists the blocks. To avoid a branch it always writes the block to the
 // list, and advances the list only if the block's count was 0: that is when count - 1 has its sign bit set.
-func (c *sideCounts) countEdges(side *side, label []int32, v int32) {
+func (c *sideCounts) countEdges(side *description.Side, label []int32, v int32) {
 	toBlock := c.toBlock
 	list := c.neighbourBlocks[:cap(c.neighbourBlocks)]
 	listed := 0
@@ -79,7 +81,7 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 		pending.removalDelta = s.removalDelta(pending)
 	}
 	r := pending.from
-	table := s.factorials
+	table := s.Factorials
 	gain := 0.0
 	within := int32(0)
 	for i := range s.counts {
@@ -88,38 +90,38 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 		toBlock := c.toBlock
 		inward := toBlock[to]
 		// The cell between the two blocks also loses the node's edges to its new block, so it is counted apart.
-		between := row[r] - s.counts[s.mirror(i)].toBlock[to]
-		gain += table.of(between+toBlock[r]) - table.of(between)
+		between := row[r] - s.counts[s.Mirror(i)].toBlock[to]
+		gain += table.Of(between+toBlock[r]) - table.Of(between)
 		toBlock[to] = 0 // keeps the edges within the new block out of this loop; withinGain counts them
 		for _, t := range c.neighbourBlocks {
 			m := row[t]
-			gain += table.of(m+toBlock[t]) - table.of(m)
+			gain += table.Of(m+toBlock[t]) - table.Of(m)
 		}
 		toBlock[to] = inward
 		within += inward
 		if s.corrected {
-			gain += s.partitions.log(s.histogram(i, to)[s.sides[i].class[pending.node]] + 1)
+			gain += s.Partitions.Log(s.histogram(i, to)[s.Sides[i].Class[pending.node]] + 1)
 		}
 	}
 	if within > 0 {
 		inside := s.row(0, to)[to]
-		gain += s.withinGain(inside+within) - s.withinGain(inside)
+		gain += s.WithinGain(inside+within) - s.WithinGain(inside)
 	}
 	delta := pending.removalDelta - gain
 	empties := s.size(r) == 1
 	opens := s.size(to) == 0
 	switch {
 	case empties && !opens:
-		delta -= s.saving(s.mode(pending.node))
+		delta -= s.saving(s.Mode(pending.node))
 	case opens && !empties:
-		delta += s.costWithMore(s.mode(pending.node), 1) - s.costOfCount(s.blocksIn)
+		delta += s.costWithMore(s.Mode(pending.node), 1) - s.costOfCount(s.blocksIn)
 	}
 	// The other terms of blockCost can only grow with the block, so leaving them out gives a bound without the costly ln q.
 	if s.corrected {
 		bound := delta
 		for i := range s.counts {
 			ends := s.counts[i].ends[to]
-			bound += table.of(ends+pending.ends[i]) - table.of(ends)
+			bound += table.Of(ends+pending.ends[i]) - table.Of(ends)
 		}
 		if bound > limit {
 			return bound
@@ -153,7 +155,7 @@ func (s *state) applyMove(pending *pendingMove, to int32, delta float64) {
 		c.ends[r] -= pending.ends[i]
 		c.ends[to] += pending.ends[i]
 		if s.corrected {
-			class := s.sides[i].class[v]
+			class := s.Sides[i].Class[v]
 			s.histogram(i, r)[class]--
 			s.histogram(i, to)[class]++
 		}
@@ -168,8 +170,8 @@ func (s *state) applyMove(pending *pendingMove, to int32, delta float64) {
 // addEdges adds to cell (r, t) of side i, and to the cell that mirrors it.
 func (s *state) addEdges(i int, r, t, edges int32) {
 	s.counts[i].matrix[int(r)*s.capacity+int(t)] += edges
-	if r != t || s.directed {
-		s.counts[s.mirror(i)].matrix[int(t)*s.capacity+int(r)] += edges
+	if r != t || s.Directed {
+		s.counts[s.Mirror(i)].matrix[int(t)*s.capacity+int(r)] += edges
 	}
 }
 
@@ -182,11 +184,11 @@ func (s *state) relabel(v, to int32) {
 	s.members[r] = s.members[r][:s.size(r)-1]
 	if s.size(to) == 0 {
 		transfer(to, &s.unused, &s.used)
-		s.blocksIn[s.mode(v)]++
+		s.blocksIn[s.Mode(v)]++
 	}
 	if s.size(r) == 0 {
 		transfer(r, &s.used, &s.unused)
-		s.blocksIn[s.mode(v)]--
+		s.blocksIn[s.Mode(v)]--
 	}
 	s.label[v] = to
 	s.position[v] = s.size(to)

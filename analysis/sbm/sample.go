@@ -3,6 +3,7 @@ package sbm
 import (
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A sample is what a fit sees of a network: the edges, and the dyads that could have held one.
@@ -10,7 +11,7 @@ import (
 // Sums over the dyads have a closed form, since nodes fall into a few kinds (by mode, and by whether they responded), and the
 // pairs between two kinds are all open or all closed. The open pairs that are missing all the same are hidden.
 type sample struct {
-	*graph
+	*description.Graph
 	dyads *network.Dyads
 	kind  []uint8  // of each node
 	open  [][]bool // by kind, from and to
@@ -50,11 +51,11 @@ const listHiddenUpTo = 2000
 func newSample(net *network.Network, holdout network.Holdout) *sample {
 	observed := net.Dyads()
 	dyads := observed.Hiding(holdout)
-	data := &sample{graph: newGraph(net.Within(dyads)), dyads: dyads, visible: dyads.VisibleShare()}
+	data := &sample{Graph: description.NewGraph(net.Within(dyads)), dyads: dyads, visible: dyads.VisibleShare()}
 	data.sortIntoKinds()
 	unobserved := observed.Unobserved().Listed
 	var hidden int
-	if dyads.HasHoldout() && data.nodes <= listHiddenUpTo {
+	if dyads.HasHoldout() && data.Nodes <= listHiddenUpTo {
 		data.visible = 1
 		hidden = data.listHidden(net.IDs(), dyads, dyads.Missing())
 	} else {
@@ -67,16 +68,16 @@ func newSample(net *network.Network, holdout network.Holdout) *sample {
 func (data *sample) sortIntoKinds() {
 	silent := data.dyads.Unobserved().NonRespondents
 	switch {
-	case data.twoMode():
+	case data.TwoMode():
 		data.open = [][]bool{{false, true, false}, {true, false, false}, {false, false, false}}
 	case silent != nil:
-		data.open = [][]bool{{true, true}, {!data.directed, false}}
+		data.open = [][]bool{{true, true}, {!data.Directed, false}}
 	default:
 		data.open = [][]bool{{true}}
 	}
-	data.kind = make([]uint8, data.nodes)
+	data.kind = make([]uint8, data.Nodes)
 	for v := range data.kind {
-		data.kind[v] = uint8(data.mode(int32(v)))
+		data.kind[v] = uint8(data.Mode(int32(v)))
 		if silent != nil && silent[v] {
 			data.kind[v] = uint8(len(data.open) - 1)
 		}
@@ -93,7 +94,7 @@ func (data *sample) listHidden(ids []string, dyads *network.Dyads, missing netwo
 			switch {
 			case !data.isOpen(v, u):
 				continue
-			case !data.directed:
+			case !data.Directed:
 				lists[bothWays].Add(v, u)
 				lists[bothWays].Add(u, v)
 			case data.isOpen(u, v) && !dyads.Contains(u, v):
@@ -105,7 +106,7 @@ func (data *sample) listHidden(ids []string, dyads *network.Dyads, missing netwo
 			count++
 		}
 	}
-	none := network.Adjacency{Offsets: make([]int, data.nodes+1)}
+	none := network.Adjacency{Offsets: make([]int, data.Nodes+1)}
 	for way, list := range lists {
 		data.hidden[way] = none
 		if list.Sources != nil {
@@ -146,7 +147,7 @@ func (t blockCounts) closed(r, s int) bool { return len(t.modeSizes) == 2 && t.m
 func (data *sample) countByBlock(modes []int, members *Memberships) blockCounts {
 	blocks := len(modes)
 	t := blockCounts{
-		blocks: blocks, modes: modes, modeSizes: data.modeSizes, nodes: make([]float64, blocks),
+		blocks: blocks, modes: modes, modeSizes: data.ModeSizes, nodes: make([]float64, blocks),
 		edges: make([]float64, blocks*blocks), dyads: make([]float64, blocks*blocks),
 	}
 	for range data.open {
@@ -162,8 +163,8 @@ func (data *sample) countByBlock(modes []int, members *Memberships) blockCounts 
 		}
 		near.clear()
 	}
-	out := &data.sides[0]
-	for v := range int32(data.nodes) {
+	out := &data.Sides[0]
+	for v := range int32(data.Nodes) {
 		for k := out.Offsets[v]; k < out.Offsets[v+1]; k++ {
 			near.add(members.Of(out.Neighbours[k]), out.Weight(k))
 		}

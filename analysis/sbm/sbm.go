@@ -37,6 +37,8 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // Fit finds the blocks of a network.
@@ -115,7 +117,8 @@ func DescriptionLength(net *network.Network, labels []int32, degreeCorrected boo
 	if err := cmp.Or(checkCounts(net), checkObserved(net), checkModesApart(net, labels)); err != nil {
 		return 0, err
 	}
-	return newGraph(net).descriptionLength(labels, degreeCorrected), nil
+	labels, _ = partition.Canonical(labels)
+	return description.NewGraph(net).Length(description.Model{Corrected: degreeCorrected}, [][]int32{labels}), nil
 }
 
 func checkModesApart(net *network.Network, labels []int32) error {

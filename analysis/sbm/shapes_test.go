@@ -10,6 +10,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // acrossModes keeps the edges between the nodes that second accepts and the others.
@@ -42,7 +43,7 @@ func TestTwoModeLengthIsAProbability(t *testing.T) {
 				everyPartition(labels, 0, 0, func(blocks int) {
 					if length, err := DescriptionLength(net, labels, false); err == nil {
 						first := float64(slices.Max(labels[:3]) + 1)
-						total += math.Exp(logFactorial(first) + logFactorial(float64(blocks)-first) - length)
+						total += math.Exp(lnFactorial(first) + lnFactorial(float64(blocks)-first) - length)
 					}
 				})
 			}
@@ -60,11 +61,11 @@ func TestExhaustiveSearchOfTwoModesFindsNothingShorter(t *testing.T) {
 		if corrected {
 			options.DegreeCorrected = Corrected
 		}
-		g, labels := newGraph(net), make([]int32, nodes)
+		g, labels := description.NewGraph(net), make([]int32, nodes)
 		least := slices.Repeat([]float64{math.Inf(1)}, nodes+1)
 		everyPartition(labels, 0, 0, func(blocks int) {
 			if checkModesApart(net, labels) == nil {
-				least[blocks] = min(least[blocks], g.descriptionLength(labels, corrected))
+				least[blocks] = min(least[blocks], g.Length(description.Model{Corrected: corrected}, [][]int32{labels}))
 			}
 		})
 		for _, k := range []int{0, 2, 4, nodes} {
@@ -121,4 +122,9 @@ func TestNonRespondentsDoNotBecomeABlock(t *testing.T) {
 			t.Errorf("the description length gave %v", err)
 		}
 	}
+}
+
+func lnFactorial(x float64) float64 {
+	value, _ := math.Lgamma(x + 1)
+	return value
 }

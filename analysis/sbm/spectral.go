@@ -1,6 +1,10 @@
 package sbm
 
-import "math"
+import (
+	"math"
+
+	"blockfit/analysis/sbm/internal/description"
+)
 
 // Single moves cannot find a pattern, such as a colouring, in which a node's neighbours say nothing about its block
 // until many other nodes are placed correctly. Eigenvectors find such a pattern for all nodes at once.
@@ -14,11 +18,11 @@ type vectorEntries [4]float32
 //
 // Its power iteration is x' = A x - (D - 1) x_before. Each step takes the blocks' means out of x'.
 func (s *search) splitBySpectrum(bits int) {
-	current := make([][]vectorEntries, len(s.sides))
-	before := make([][]vectorEntries, len(s.sides))
-	for i := range s.sides {
-		current[i] = make([]vectorEntries, s.nodes)
-		before[i] = make([]vectorEntries, s.nodes)
+	current := make([][]vectorEntries, len(s.Sides))
+	before := make([][]vectorEntries, len(s.Sides))
+	for i := range s.Sides {
+		current[i] = make([]vectorEntries, s.Nodes)
+		before[i] = make([]vectorEntries, s.Nodes)
 		for v := range current[i] {
 			for k := range current[i][v] {
 				current[i][v][k] = s.random.Float32() - 0.5
@@ -28,12 +32,12 @@ func (s *search) splitBySpectrum(bits int) {
 	}
 	// A pattern makes up about 1/N of a random start. One that is strong enough to shorten the description grows by a
 	// factor of 1.5 or more at each step, so a small multiple of ln N steps brings it out.
-	for range int(2.2 * math.Log(float64(s.nodes))) {
+	for range int(2.2 * math.Log(float64(s.Nodes))) {
 		if s.stopped() {
 			return
 		}
-		for i := range s.sides {
-			s.sides[i].powerStep(current[s.mirror(i)], before[i])
+		for i := range s.Sides {
+			powerStep(&s.Sides[i], current[s.Mirror(i)], before[i])
 			s.removeBlockMeans(i, before[i])
 		}
 		current, before = before, current
@@ -42,7 +46,7 @@ func (s *search) splitBySpectrum(bits int) {
 	for v := range s.label {
 		for k := range bits {
 			s.label[v] *= 2
-			if current[k%len(s.sides)][v][k] > 0 {
+			if current[k%len(s.Sides)][v][k] > 0 {
 				s.label[v]++
 			}
 		}
@@ -51,7 +55,7 @@ func (s *search) splitBySpectrum(bits int) {
 }
 
 // powerStep makes one step of the power iteration, and stores it in before.
-func (side *side) powerStep(current, before []vectorEntries) {
+func powerStep(side *description.Side, current, before []vectorEntries) {
 	for v := range before {
 		var a, b, c, d float32
 		from, to := side.Offsets[v], side.Offsets[v+1]
@@ -73,7 +77,7 @@ func (side *side) powerStep(current, before []vectorEntries) {
 				d += w * x[3]
 			}
 		}
-		returns := float32(side.degree[v] - 1)
+		returns := float32(side.Degree[v] - 1)
 		x := &before[v]
 		*x = vectorEntries{a - returns*x[0], b - returns*x[1], c - returns*x[2], d - returns*x[3]}
 	}
@@ -93,7 +97,7 @@ func (s *search) removeBlockMeans(i int, x []vectorEntries) {
 		}
 	}
 	for v, r := range s.label {
-		degree := float64(s.sides[i].degree[v])
+		degree := float64(s.Sides[i].Degree[v])
 		for k, mean := range &means[r] {
 			x[v][k] -= float32(degree * mean)
 		}

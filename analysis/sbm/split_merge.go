@@ -54,7 +54,7 @@ func (s *search) split(r int32, rule splitRule) (nodes []int32, part int32) {
 			}
 		}
 	default:
-		s.grow(nodes, part, want, rule == splitBySharedNeighbours || s.twoMode())
+		s.grow(nodes, part, want, rule == splitBySharedNeighbours || s.TwoMode())
 	}
 	s.exchange(nodes, r, part)
 	return nodes, part
@@ -65,11 +65,11 @@ func (s *search) split(r int32, rule splitRule) (nodes []int32, part int32) {
 func (s *search) sortByDegree(nodes []int32) {
 	mixes := [][2]int{{1, 1}, {1, -1}, {1, 0}, {0, 1}} // of out- and in-degree
 	mix := mixes[0]
-	if s.directed {
+	if s.Directed {
 		mix = mixes[s.random.IntN(len(mixes))]
 	}
-	out := s.sides[0].degree
-	in := s.sides[s.mirror(0)].degree
+	out := s.Sides[0].Degree
+	in := s.Sides[s.Mirror(0)].Degree
 	slices.SortStableFunc(nodes, func(u, v int32) int { return mix[0]*int(out[v]-out[u]) + mix[1]*int(in[v]-in[u]) })
 }
 
@@ -88,13 +88,13 @@ func (s *search) grow(nodes []int32, part, want int32, twoSteps bool) {
 			unused = unused[1:]
 		}
 		v := s.members[part][next]
-		for i := range s.sides {
-			for _, u := range s.sides[i].Row(int(v)) {
+		for i := range s.Sides {
+			for _, u := range s.Sides[i].Row(int(v)) {
 				if !twoSteps {
 					take(u)
 					continue
 				}
-				back := s.sides[s.mirror(i)].Row(int(u))
+				back := s.Sides[s.Mirror(i)].Row(int(u))
 				for range 2 {
 					take(back[s.random.IntN(len(back))])
 				}
@@ -150,7 +150,7 @@ func (s *search) trySplit(r int32, rule splitRule) {
 	s.try(func() {
 		before := s.length
 		nodes, part := s.split(r, rule)
-		saving := s.saving(s.mode(nodes[0]))
+		saving := s.saving(s.Mode(nodes[0]))
 		best := merge{delta: math.Inf(1)}
 		for _, half := range []int32{r, part} {
 			if m := s.bestPartner(half, r+part-half); m.delta < best.delta {

@@ -1,16 +1,16 @@
 package sbm
 
 import (
-	"math"
 	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A state is a partition with the counts that its description length depends on. Blocks are slots
 // below capacity, of which some are empty.
 type state struct {
-	*graph
+	*description.Graph
 	corrected bool
 
 	label    []int32
@@ -21,10 +21,10 @@ type state struct {
 	capacity int
 	blocksIn [2]int // the used slots of each mode
 
-	counts     []sideCounts // beside graph.sides
+	counts     []sideCounts // beside graph.Sides
 	blockCosts []float64    // blockCost of each slot
-	countCosts []float64    // graph.countCost of each number of blocks, or 0 until needed
-	length     float64      // the description length, less graph.fixedCost
+	countCosts []float64    // graph.CountCost of each number of blocks, or 0 until needed
+	length     float64      // the description length, less graph.FixedCost
 }
 
 // sideCounts sums one side of the graph by block.
@@ -38,17 +38,17 @@ type sideCounts struct {
 	neighbourBlocks []int32
 }
 
-func newState(g *graph, corrected bool) *state {
+func newState(g *description.Graph, corrected bool) *state {
 	return &state{
-		graph: g, corrected: corrected, counts: make([]sideCounts, len(g.sides)),
-		label: make([]int32, g.nodes), position: make([]int32, g.nodes),
+		Graph: g, corrected: corrected, counts: make([]sideCounts, len(g.Sides)),
+		label: make([]int32, g.Nodes), position: make([]int32, g.Nodes),
 	}
 }
 
 func (s *state) blocks() int { return len(s.used) }
 
 // blockMode returns the mode of a block that has members.
-func (s *state) blockMode(r int32) int { return s.mode(s.members[r][0]) }
+func (s *state) blockMode(r int32) int { return s.Mode(s.members[r][0]) }
 
 func (s *state) size(r int32) int32 { return int32(len(s.members[r])) }
 
@@ -59,19 +59,19 @@ func (s *state) row(i int, r int32) []int32 {
 
 // histogram returns the nodes of block r by degree class on side i.
 func (s *state) histogram(i int, r int32) []int32 {
-	classes := s.sides[i].classes
+	classes := s.Sides[i].Classes
 	return s.counts[i].histogram[int(r)*classes:][:classes]
 }
 
 // load takes on a partition, renumbering its blocks from 0 and leaving spare empty slots. A block that holds
 // both modes becomes two.
 func (s *state) load(labels []int32, spare int) {
-	modes := int32(len(s.modeSizes))
+	modes := int32(len(s.ModeSizes))
 	slot := make([]int32, modes*(slices.Max(labels)+1))
 	s.blocksIn = [2]int{}
 	blocks := int32(0)
 	for v, label := range labels {
-		mode := s.mode(int32(v))
+		mode := s.Mode(int32(v))
 		label = modes*label + int32(mode)
 		if slot[label] == 0 {
 			s.blocksIn[mode]++
@@ -95,7 +95,7 @@ func (s *state) load(labels []int32, spare int) {
 		s.position[v] = s.size(r)
 		s.members[r] = append(s.members[r], int32(v))
 	}
-	for i := range s.sides {
+	for i := range s.Sides {
 		s.count(i)
 	}
 	s.blockCosts = analysis.Zeroed(s.blockCosts, s.capacity)
@@ -106,25 +106,25 @@ func (s *state) load(labels []int32, spare int) {
 }
 
 func (s *state) count(i int) {
-	c, side := &s.counts[i], &s.sides[i]
+	c, side := &s.counts[i], &s.Sides[i]
 	c.matrix = analysis.Zeroed(c.matrix, s.capacity*s.capacity)
 	c.ends = analysis.Zeroed(c.ends, s.capacity)
 	c.toBlock = analysis.Zeroed(c.toBlock, s.capacity)
 	c.neighbourBlocks = analysis.Zeroed(c.neighbourBlocks, s.capacity+1)[:0]
 	if s.corrected {
-		c.histogram = analysis.Zeroed(c.histogram, s.capacity*side.classes)
+		c.histogram = analysis.Zeroed(c.histogram, s.capacity*side.Classes)
 	}
 	for v, r := range s.label {
 		row := s.row(i, r)
 		for k := side.Offsets[v]; k < side.Offsets[v+1]; k++ {
 			row[s.label[side.Neighbours[k]]] += int32(side.Weight(k))
 		}
-		c.ends[r] += side.degree[v]
+		c.ends[r] += side.Degree[v]
 		if s.corrected {
-			s.histogram(i, r)[side.class[v]]++
+			s.histogram(i, r)[side.Class[v]]++
 		}
 	}
-	if !s.directed {
+	if !s.Directed {
 		for _, r := range s.used {
 			s.row(i, r)[r] /= 2
 		}
@@ -136,16 +136,16 @@ func (s *state) measure() float64 {
 	length := s.costOfCount(s.blocksIn)
 	for _, r := range s.used {
 		row := s.row(0, r)
-		length += s.blockCosts[r] - s.withinGain(row[r])
+		length += s.blockCosts[r] - s.WithinGain(row[r])
 		for t, m := range row {
-			if t < int(r) || s.directed && t > int(r) {
-				length -= s.factorials.of(m)
+			if t < int(r) || s.Directed && t > int(r) {
+				length -= s.Factorials.Of(m)
 			}
 		}
 		if s.corrected {
-			for i := range s.sides {
+			for i := range s.Sides {
 				for _, h := range s.histogram(i, r) {
-					length -= s.factorials.of(h)
+					length -= s.Factorials.Of(h)
 				}
 			}
 		}
@@ -153,62 +153,26 @@ func (s *state) measure() float64 {
 	return length
 }
 
-// descriptionLength returns the whole description length in nats, without the search's interpolation.
-func (g *graph) descriptionLength(labels []int32, corrected bool) float64 {
-	s := newState(g, corrected)
-	s.load(labels, 0)
-	length := s.fixedCost(s.corrected) + s.length
-	if s.corrected {
-		for _, r := range s.used {
-			for i := range s.counts {
-				m := s.counts[i].ends[r]
-				n := s.size(r)
-				length += logPartitions(m, n) - s.partitions.logPartitions(m, n)
-			}
-		}
-	}
-	return length
-}
-
-// withinGain is the amount by which m edges inside a block lower the length: ln m!, or ln (2m)!! without direction.
-func (s *state) withinGain(m int32) float64 {
-	if s.directed {
-		return s.factorials.of(m)
-	}
-	return s.factorials.of(m) + math.Ln2*float64(m)
-}
-
 // blockCost returns the terms of the length that depend on block r alone, if it gained the given nodes and the given
-// edge ends on each side. Without direction they are e_r ln n_r - ln n_r! in the plain model, and
-// ln e_r! + ln q(e_r, n_r) under degree correction.
+// edge ends on each side.
 func (s *state) blockCost(r, nodes int32, ends [2]int32) float64 {
-	n := s.size(r) + nodes
-	out := s.counts[0].ends[r] + ends[0]
 	in := ends[1]
-	if s.directed {
+	if s.Directed {
 		in += s.counts[1].ends[r]
 	}
-	if !s.corrected {
-		return float64(out+in)*s.partitions.log(n) - s.factorials.of(n)
-	}
-	// The ln n! of the first side's degree histogram cancels that of the partition.
-	cost := s.factorials.of(out) + s.partitions.logPartitions(out, n)
-	if s.directed {
-		cost += s.factorials.of(in) + s.partitions.logPartitions(in, n) + s.factorials.of(n)
-	}
-	return cost
+	return s.BlockCost(s.corrected, s.size(r)+nodes, s.counts[0].ends[r]+ends[0], in)
 }
 
-// costOfCount is [graph.countCost], cached where there is one mode.
+// costOfCount is [graph.CountCost], cached where there is one mode.
 func (s *state) costOfCount(blocks [2]int) float64 {
-	if s.twoMode() {
-		return s.countCost(blocks)
+	if s.TwoMode() {
+		return s.CountCost(blocks)
 	}
 	for len(s.countCosts) <= blocks[0] {
 		s.countCosts = append(s.countCosts, 0)
 	}
 	if s.countCosts[blocks[0]] == 0 {
-		s.countCosts[blocks[0]] = s.countCost(blocks)
+		s.countCosts[blocks[0]] = s.CountCost(blocks)
 	}
 	return s.countCosts[blocks[0]]
 }

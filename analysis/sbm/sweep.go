@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"blockfit/analysis"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A search shortens the description length of a state. Once its context ends, every method returns
@@ -37,12 +38,12 @@ type search struct {
 // A step records a move, so that it can be undone.
 type step struct{ node, from int32 }
 
-func newSearch(ctx context.Context, g *graph, corrected bool, fewest, most int, random *rand.Rand) *search {
+func newSearch(ctx context.Context, g *description.Graph, corrected bool, fewest, most int, random *rand.Rand) *search {
 	return &search{
 		state: newState(g, corrected), ctx: ctx, random: random, minBlocks: fewest, maxBlocks: most,
-		tolerance: g.rounding(), best: noSnapshot(),
-		lastProposed: make([]int, min(2*g.nodes, MaxBlocks)+8),
-		margin:       make([]float32, g.nodes), gumbel: gumbel(), queued: make([]bool, g.nodes),
+		tolerance: g.Rounding(), best: noSnapshot(),
+		lastProposed: make([]int, min(2*g.Nodes, MaxBlocks)+8),
+		margin:       make([]float32, g.Nodes), gumbel: gumbel(), queued: make([]bool, g.Nodes),
 	}
 }
 
@@ -60,7 +61,7 @@ func (s *search) sweepUncertain(temperature float64) {
 // sweepBelow visits the nodes whose margin is below a limit, and one in eight of the rest.
 func (s *search) sweepBelow(limit float32, temperature float64) {
 	turn := s.random.Int32N(8)
-	for v := range int32(s.nodes) {
+	for v := range int32(s.Nodes) {
 		if v%1024 == 0 && s.stopped() {
 			return
 		}
@@ -88,7 +89,7 @@ func (s *search) visit(v int32, temperature float64) (moved bool) {
 	best := pending.from
 	bestDelta := 0.0
 	least := -s.tolerance - noise()
-	margin := 4 * float64(s.degree(v)) // roughly the delta of a move to a block that holds none of its neighbours
+	margin := 4 * float64(s.Degree(v)) // roughly the delta of a move to a block that holds none of its neighbours
 	for _, to := range s.candidates {
 		perturbation := noise()
 		delta := s.moveDelta(&pending, to, least+perturbation)
@@ -127,7 +128,7 @@ func (s *search) propose(pending *pendingMove) {
 		}
 		return
 	}
-	if s.twoMode() { // its neighbours' blocks are closed to it
+	if s.TwoMode() { // its neighbours' blocks are closed to it
 		for range 3 {
 			s.addCandidate(s.similarBlock(pending.node))
 		}
@@ -148,7 +149,7 @@ func (s *search) propose(pending *pendingMove) {
 			}
 		}
 		s.addCandidate(heaviest)
-		u, _ := s.randomNeighbour(pending.node, s.random.Uint32())
+		u, _ := s.RandomNeighbour(pending.node, s.random.Uint32())
 		s.addCandidate(s.label[u])
 	}
 	s.addCandidate(s.similarBlock(pending.node))
@@ -162,13 +163,13 @@ func (s *search) beginCandidates(r int32) {
 	s.visits++
 	s.candidates = s.candidates[:0]
 	s.lastProposed[r] = s.visits
-	if s.twoMode() {
+	if s.TwoMode() {
 		s.wantedMode = s.blockMode(r)
 	}
 }
 
 func (s *search) addCandidate(r int32) {
-	if s.lastProposed[r] != s.visits && (!s.twoMode() || s.blockMode(r) == s.wantedMode) {
+	if s.lastProposed[r] != s.visits && (!s.TwoMode() || s.blockMode(r) == s.wantedMode) {
 		s.lastProposed[r] = s.visits
 		s.candidates = append(s.candidates, r)
 	}
@@ -179,16 +180,16 @@ func (s *search) addCandidate(r int32) {
 // any block.
 func (s *search) similarBlock(v int32) int32 {
 	first, second := s.random.Uint64(), s.random.Uint64()
-	u, back := s.randomNeighbour(v, uint32(first>>32))
+	u, back := s.RandomNeighbour(v, uint32(first>>32))
 	if first&1 == 0 {
 		members := s.members[s.label[u]]
-		u = members[scale(uint32(first), len(members))]
+		u = members[description.Scale(uint32(first), len(members))]
 	}
-	row := s.sides[back].Row(int(u))
+	row := s.Sides[back].Row(int(u))
 	if len(row) == 0 || second&15 == 0 {
-		return s.used[scale(uint32(second>>32), s.blocks())]
+		return s.used[description.Scale(uint32(second>>32), s.blocks())]
 	}
-	return s.label[row[scale(uint32(second>>32), len(row))]]
+	return s.label[row[description.Scale(uint32(second>>32), len(row))]]
 }
 
 func (s *search) commit(pending *pendingMove, to int32, delta float64) {
@@ -230,10 +231,10 @@ func (s *search) relax(nodes []int32) {
 }
 
 func (s *search) enqueueNeighbours(v int32) {
-	for i := range s.sides {
-		for _, u := range s.sides[i].Row(int(v)) {
+	for i := range s.Sides {
+		for _, u := range s.Sides[i].Row(int(v)) {
 			// A node of high degree seldom changes its best block because one neighbour moved.
-			if s.label[u] != s.label[v] && s.degree(u) <= 16 {
+			if s.label[u] != s.label[v] && s.Degree(u) <= 16 {
 				s.enqueue(u)
 			}
 		}

@@ -26,7 +26,7 @@ type selection struct {
 func fitVEM(ctx context.Context, net *network.Network, data *sample, options Options, result *Result) error {
 	sel := &selection{
 		ctx: ctx, data: data, parts: startingParts(net, data), seed: options.Seed, fits: map[int]*mixture{},
-		minBlocks: options.MinBlocks, maxBlocks: options.mostBlocks(data.nodes),
+		minBlocks: options.MinBlocks, maxBlocks: options.mostBlocks(data.Nodes),
 	}
 	sel.scan(options.MaxBlocks != 0)
 	sel.improve(options.Effort)
@@ -112,8 +112,8 @@ func (sel *selection) scan(everyCount bool) {
 // improve restarts the numbers of blocks around the best from their neighbours, by splitting and joining
 // blocks, until that stops helping. Smaller graphs get more tries.
 func (sel *selection) improve(effort int) {
-	modes := len(sel.data.modeSizes) // each mode may gain or lose a block
-	tries := min(max(150_000/sel.data.size(), 1), 6*modes)
+	modes := len(sel.data.ModeSizes) // each mode may gain or lose a block
+	tries := min(max(150_000/sel.data.Work(), 1), 6*modes)
 	analysis.ProgressOf(sel.ctx).Begin("restarts near the best fit", 0)
 	for round, idle := 0, 0; round < (1+tries)*effort && idle <= effort && sel.ctx.Err() == nil; round++ {
 		before := sel.best()
@@ -168,10 +168,10 @@ func (sel *selection) try(counts []int, start func(s *search, p part, k int)) {
 // sample serves only if the respondents are too few.
 func (sel *selection) suits(p part, k int) bool {
 	smallest := sel.parts[len(sel.parts)-1]
-	if sel.data.twoMode() && k <= smallest.graph.nodes {
+	if sel.data.TwoMode() && k <= smallest.graph.Nodes {
 		return p.graph == smallest.graph
 	}
-	return k <= p.graph.nodes
+	return k <= p.graph.Nodes
 }
 
 // converge finishes EM for the best fit, and for any that then overtakes it. It reports whether the best
@@ -191,7 +191,7 @@ func (sel *selection) converge() bool {
 
 // perturb turns the partition into a different one with k blocks, and keeps that as the best.
 func (s *search) perturb(k int) {
-	anyBlock := func() int32 { return s.label[s.random.IntN(s.nodes)] }
+	anyBlock := func() int32 { return s.label[s.random.IntN(s.Nodes)] }
 	joinTwo := func() {
 		best := s.bestPartner(anyBlock(), noBlock)
 		for !best.exists() {

@@ -1,4 +1,4 @@
-package sbm
+package description
 
 import (
 	"math"
@@ -8,9 +8,9 @@ import (
 // This file computes ln q(m, n), where q counts the partitions of the integer m into at most n parts.
 // It is the cost of a block's degree distribution, given its degree sum m and its size n.
 
-// logPartitions returns ln q(m, n) as graph-tool defines it for scores: exact up to m = 10,000, and
+// LogPartitions returns ln q(m, n) as graph-tool defines it for scores: exact up to m = 10,000, and
 // asymptotic beyond.
-func logPartitions(m, n int32) float64 {
+func LogPartitions(m, n int32) float64 {
 	const exactUpTo = 10000
 	n = min(n, m)
 	switch {
@@ -78,9 +78,9 @@ func debye(v float64) float64 {
 	return math.Pi*math.Pi/6 + v*math.Log1p(-tail) - series(tail) // Euler's reflection
 }
 
-// partitionTables give the search ln q in a few nanoseconds: exact for small m, and beyond that
+// PartitionTables give the search ln q in a few nanoseconds: exact for small m, and beyond that
 // Szekeres's form interpolated in ln u.
-type partitionTables struct {
+type PartitionTables struct {
 	exact [tabulatedUpTo + 1][tabulatedUpTo + 1]float32
 	grid  [gridPoints]struct{ logF, gOverU float64 }
 	logs  [1 << 12]float64
@@ -93,8 +93,8 @@ const (
 	gridPoints    = 2*gridLimit*gridPerUnit + 1
 )
 
-var sharedPartitionTables = sync.OnceValue(func() *partitionTables {
-	t := new(partitionTables)
+var sharedPartitionTables = sync.OnceValue(func() *PartitionTables {
+	t := new(PartitionTables)
 	ways := [tabulatedUpTo + 1]float64{1}
 	for n := 1; n <= tabulatedUpTo; n++ {
 		allowPart(ways[:], n)
@@ -114,15 +114,15 @@ var sharedPartitionTables = sync.OnceValue(func() *partitionTables {
 	return t
 })
 
-// log returns ln x, and 0 for x = 0.
-func (t *partitionTables) log(x int32) float64 {
+// Log returns ln x, and 0 for x = 0.
+func (t *PartitionTables) Log(x int32) float64 {
 	if uint(x) < uint(len(t.logs)) {
 		return t.logs[x]
 	}
 	return math.Log(float64(x))
 }
 
-func (t *partitionTables) logPartitions(m, n int32) float64 {
+func (t *PartitionTables) LogPartitions(m, n int32) float64 {
 	n = min(n, m)
 	if m <= tabulatedUpTo {
 		return float64(t.exact[m][n])
@@ -130,8 +130,8 @@ func (t *partitionTables) logPartitions(m, n int32) float64 {
 	if n <= 1 {
 		return 0
 	}
-	logM := t.log(m)
-	position := (t.log(n) - logM/2 + gridLimit) * gridPerUnit
+	logM := t.Log(m)
+	position := (t.Log(n) - logM/2 + gridLimit) * gridPerUnit
 	i := int(position)
 	below := &t.grid[i]
 	above := &t.grid[i+1]

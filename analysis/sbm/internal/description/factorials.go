@@ -1,13 +1,13 @@
-package sbm
+package description
 
 import "math"
 
-// logFactorials holds ln x! for small x.
-type logFactorials []float64
+// LogFactorials holds ln x! for small x.
+type LogFactorials []float64
 
-func newLogFactorials(largest int) logFactorials {
+func newLogFactorials(largest int) LogFactorials {
 	const fitsInCache = 1 << 18
-	table := make(logFactorials, max(min(largest, fitsInCache), stirlingFrom)+1)
+	table := make(LogFactorials, max(min(largest, fitsInCache), stirlingFrom)+1)
 	for x := 2; x < len(table); x++ {
 		if x < stirlingFrom {
 			table[x] = table[x-1] + math.Log(float64(x))
@@ -18,8 +18,8 @@ func newLogFactorials(largest int) logFactorials {
 	return table
 }
 
-// of returns ln x!.
-func (table logFactorials) of(x int32) float64 {
+// Of returns ln x!.
+func (table LogFactorials) Of(x int32) float64 {
 	if uint(x) < uint(len(table)) {
 		return table[x]
 	}
@@ -44,14 +44,14 @@ func logFactorial(x float64) float64 {
 
 func logBinomial(n, k float64) float64 { return logFactorial(n) - logFactorial(k) - logFactorial(n-k) }
 
-// pooling returns the sum of ln C(a_k + b_k, a_k): what adding two rows of counts adds to their ln x!.
-func (table logFactorials) pooling(a, b []int32) (sum float64) {
+// Pooling returns the sum of ln C(a_k + b_k, a_k): what adding two rows of counts adds to their ln x!.
+func (table LogFactorials) Pooling(a, b []int32) (sum float64) {
 	b = b[:len(a)]
 	for k, x := range a {
 		if y := b[k]; uint(x+y) < uint(len(table)) {
 			sum += table[x+y] - table[x] - table[y]
 		} else {
-			sum += stirling(x+y) - table.of(x) - table.of(y)
+			sum += stirling(x+y) - table.Of(x) - table.Of(y)
 		}
 	}
 	return sum
