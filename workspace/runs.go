@@ -52,8 +52,8 @@ func (r Run) Input() Input { return Input{RoleRun, r.ID, r.ID} }
 
 // A RunFilter selects runs. The zero filter selects all fits that are not retracted.
 type RunFilter struct {
-	Comparisons  bool // select comparisons instead of fits
-	Network      string
+	Comparisons  bool     // select comparisons instead of fits
+	Networks     []string // their names
 	Model        string
 	Label        string // may hold * and ?
 	Since, Until time.Time
@@ -74,7 +74,12 @@ func (w *Workspace) Runs(ctx context.Context, filter RunFilter) ([]Run, error) {
 				clause, args = clause+" AND "+condition, append(args, arg)
 			}
 		}
-		and(filter.Network != "", "r.version IN (SELECT version FROM versions WHERE network = ?)", filter.Network)
+		names, err := json.Marshal(filter.Networks)
+		if err != nil {
+			return nil, err
+		}
+		and(filter.Networks != nil,
+			"r.version IN (SELECT version FROM versions WHERE network IN (SELECT value FROM json_each(?)))", string(names))
 		and(filter.Model != "", "r.model = ?", filter.Model)
 		and(filter.Label != "", "r.label != '' AND r.label GLOB replace(?, '[', '[[]')", filter.Label)
 		and(!filter.Since.IsZero(), "r.started >= ?", storedTime(filter.Since))

@@ -42,6 +42,7 @@ var layers = []layer{
 	{"workspace/formats/", packages("workspace/formats/ analysis analysis/network analysis/table"), sqlAndCommands},
 	{"workspace/where/", packages("workspace/internal/ analysis analysis/network analysis/table"), commandPackages},
 	{"workspace/redact/", packages("workspace/internal/ analysis/network analysis/table"), sqlAndCommands},
+	{"workspace/pattern/", packages("workspace analysis"), sqlAndCommands},
 	{"workspace/ranking/", packages("workspace analysis analysis/table"), sqlAndCommands},
 	{"workspace/models/", packages("workspace workspace/where reports/ analysis/"), sqlAndCommands},
 	{"workspace/project/", packages("workspace/ reports/ analysis/"), sqlAndCommands},

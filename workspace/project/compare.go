@@ -53,22 +53,32 @@ func (p *Project) nameOperands(ctx context.Context, step Compare) ([]workspace.I
 	if step.Pinned != nil {
 		return step.Pinned, nil
 	}
-	inputs := make([]workspace.Input, len(step.Operands))
+	var inputs []workspace.Input
 	networkName := step.Options.Network
-	for k, ref := range step.Operands {
+	for _, ref := range step.Operands {
 		if strings.HasPrefix(ref, models.AttributePrefix) {
-			inputs[k] = workspace.Input{Role: workspace.RoleAttribute, Name: ref}
+			inputs = append(inputs, workspace.Input{Role: workspace.RoleAttribute, Name: ref})
 			continue
 		}
-		run, err := p.FindFit(ctx, ref)
+		matches, err := p.matchOrName(ctx, ref)
 		if err != nil {
 			return nil, err
 		}
-		networkName = cmp.Or(networkName, run.Network)
-		inputs[k] = run.Input()
-		if !slices.ContainsFunc(inputs[:k], func(other workspace.Input) bool { return other.Name == run.Label }) {
-			inputs[k].Name = cmp.Or(run.Label, run.ID)
+		for _, match := range matches {
+			run, err := p.FindFit(ctx, match.ID)
+			if err != nil {
+				return nil, err
+			}
+			networkName = cmp.Or(networkName, run.Network)
+			input, name := run.Input(), cmp.Or(match.Name, run.Label, run.ID)
+			if !slices.ContainsFunc(inputs, func(other workspace.Input) bool { return other.Name == name }) {
+				input.Name = name
+			}
+			inputs = append(inputs, input)
 		}
+	}
+	if len(inputs) < 2 {
+		return nil, analysis.InputErrorf("a comparison takes two or more, and there is only %s", analysis.ListSome(InputNames(inputs)))
 	}
 	for k, input := range inputs {
 		if input.Role == workspace.RoleAttribute {

@@ -12,6 +12,7 @@ import (
 	"blockfit/workspace"
 	"blockfit/workspace/formats"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 )
 
 // An ExportRequest says what to take from a network, a run or a comparison.
@@ -55,6 +56,32 @@ func (p *Project) Export(ctx context.Context, ref string, request ExportRequest)
 	export, err := p.exportSubject(ctx, subject, request)
 	export.Subjects = append([]string{subject.ID()}, export.Subjects...)
 	return export, err
+}
+
+// ExportStacked lays out the same table of each match of a pattern, one below another, after a column of their keys.
+func (p *Project) ExportStacked(ctx context.Context, matches []pattern.Match, request ExportRequest) (Export, error) {
+	if !request.Tables {
+		return Export{}, analysis.InputErrorf("a file of this format holds one graph; put a * in its name, to write one for each")
+	}
+	request.Graphs = false
+	var stacked Export
+	var keys []string
+	var tables []table.Table
+	for _, match := range matches {
+		export, err := p.Export(ctx, match.ID, request)
+		if err != nil {
+			return Export{}, analysis.Errorf("%s: %w", match.Name, err)
+		}
+		keys, tables = append(keys, match.Key), append(tables, export.Table)
+		stacked.Subjects = append(stacked.Subjects, export.Subjects...)
+		for _, warning := range export.Warnings {
+			if !stacked.Warnings.Has(warning.Code) {
+				stacked.Warnings.Addf(warning.Code, "in %s and perhaps others, %s", match.Name, warning.Message)
+			}
+		}
+	}
+	stacked.Table = table.Stack("key", keys, tables)
+	return stacked, nil
 }
 
 func (p *Project) exportSubject(ctx context.Context, subject workspace.Subject, request ExportRequest) (Export, error) {

@@ -143,22 +143,26 @@ func describeFile(path string) (workspace.WrittenFile, error) {
 	return workspace.WrittenFile{Path: path, SHA256: hex.EncodeToString(digest.Sum(nil))}, err
 }
 
-// ExportJob writes and logs a workspace that holds only this version, for a job whose runs are merged back. It replaces an
+// ExportJob writes and logs a workspace that holds only these versions, for a job whose runs are merged back. It replaces an
 // earlier one that is as it was exported. No other workspace is replaced, even by force.
-func (p *Project) ExportJob(ctx context.Context, path string, v workspace.Version, force bool) error {
+func (p *Project) ExportJob(ctx context.Context, path string, force bool, versions ...workspace.Version) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 		if err := p.clearForJob(ctx, path, force); err != nil {
 			return err
 		}
 	}
-	if err := p.ExportNetworks(ctx, path, v); err != nil {
+	if err := p.ExportNetworks(ctx, path, versions...); err != nil {
 		return err
 	}
 	written, err := describeFile(path)
 	if err != nil {
 		return err
 	}
-	return p.RecordExport(context.WithoutCancel(ctx), []string{v.ID}, written)
+	var ids []string
+	for _, v := range versions {
+		ids = append(ids, v.ID)
+	}
+	return p.RecordExport(context.WithoutCancel(ctx), ids, written)
 }
 
 func (p *Project) clearForJob(ctx context.Context, path string, force bool) error {

@@ -36,10 +36,9 @@ func checkSeedAndLabel(seed uint64, label string) error {
 // record is the one path from a resolved model to a run in the log. A fit that fails or is interrupted is recorded too, and
 // its run is returned with the error.
 func (p *Project) record(ctx context.Context, model models.Model, in *models.Inputs, label string) (*Recorded, error) {
-	options, _ := model.Stored()
-	storedOptions, err := json.Marshal(options)
+	storedOptions, err := storedOptionsOf(model)
 	if err != nil {
-		return nil, analysis.InputErrorf("an option is not a finite number: %w", err)
+		return nil, err
 	}
 	kind := model.Kind()
 	plan := workspace.Plan{
@@ -58,6 +57,15 @@ func (p *Project) record(ctx context.Context, model models.Model, in *models.Inp
 		return nil, err
 	}
 	return &Recorded{models.Run{Record: record, Model: model, Inputs: in}, outcome.Result}, fitErr
+}
+
+func storedOptionsOf(model models.Model) (json.RawMessage, error) {
+	options, _ := model.Stored()
+	stored, err := json.Marshal(options)
+	if err != nil {
+		return nil, analysis.InputErrorf("an option is not a finite number: %w", err)
+	}
+	return stored, nil
 }
 
 // compute fits a resolved model, and describes the result or the lack of one.

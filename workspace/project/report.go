@@ -16,7 +16,7 @@ import (
 
 // A ReportRequest says what a report covers and how it looks.
 type ReportRequest struct {
-	// Subjects are runs and comparisons; none stands for the whole project. Here "last" is the newest of either.
+	// Subjects are runs, comparisons and patterns; none stands for the whole project. Here "last" may be a comparison.
 	Subjects  []string
 	Color     string // an attribute, or run:RUN
 	Threshold *float64
@@ -27,7 +27,7 @@ type ReportRequest struct {
 type Report struct {
 	Document *document.Section
 	Subjects []workspace.Run
-	Names    []string // of each subject, fit for the name of a file
+	Names    []string // of each subject or pattern, fit for the name of a file
 	Head     string
 }
 
@@ -68,25 +68,14 @@ type reporter struct {
 // selection reports on the requested runs.
 func (r *reporter) selection(ctx context.Context) (*Report, error) {
 	report := &Report{}
-	var entries []reports.Entry
 	for _, ref := range r.request.Subjects {
-		run, err := r.subject(ctx, ref)
-		if err != nil {
+		if err := r.addSubjects(ctx, report, ref); err != nil {
 			return nil, err
 		}
-		if err := r.requireResult(run); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(report.Subjects, func(other workspace.Run) bool { return other.ID == run.ID }) {
-			continue
-		}
-		entry, err := r.entry(ctx, run)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, entry)
-		report.Subjects = append(report.Subjects, run)
-		report.Names = append(report.Names, fileName(run))
+	}
+	entries, err := convertAll(ctx, report.Subjects, r.entry)
+	if err != nil {
+		return nil, err
 	}
 	drawnOn, err := r.drawnOn(ctx, entries)
 	if err != nil {
@@ -98,6 +87,33 @@ func (r *reporter) selection(ctx context.Context) (*Report, error) {
 	}
 	report.Document, err = reports.Selection(entries, report.Head)
 	return report, err
+}
+
+// addSubjects adds the run that ref names, or those that it matches, unless the report has them already.
+func (r *reporter) addSubjects(ctx context.Context, report *Report, ref string) error {
+	matches, err := r.matchOrName(ctx, ref)
+	if err != nil {
+		return err
+	}
+	for _, match := range matches {
+		run, err := r.subject(ctx, match.ID)
+		if err != nil {
+			return err
+		}
+		if err := r.requireResult(run); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(report.Subjects, func(other workspace.Run) bool { return other.ID == run.ID }) {
+			report.Subjects = append(report.Subjects, run)
+			if len(matches) == 1 {
+				report.Names = append(report.Names, fileName(run.Label, run.ID))
+			}
+		}
+	}
+	if len(matches) > 1 {
+		report.Names = append(report.Names, fileName(ref, matches[0].ID)+" all")
+	}
+	return nil
 }
 
 // subject finds what a report is of. After a comparison that is what "last" means, and "run:last" is still the newest fit.
@@ -149,12 +165,12 @@ func (r *reporter) drawnOn(ctx context.Context, entries []reports.Entry) (ids []
 	return ids, nil
 }
 
-// fileName is the run's label, unless a slug would drop letters of it and so give two reports one name.
-func fileName(run workspace.Run) string {
-	if document.Slug(run.Label) == "" || strings.ContainsFunc(run.Label, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return run.ID
+// fileName is the label, or the id where a slug would drop letters of the label and so give two reports one name.
+func fileName(label, id string) string {
+	if document.Slug(label) == "" || strings.ContainsFunc(label, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return id
 	}
-	return run.Label
+	return label
 }
 
 // whole reports on everything that has not been retracted.

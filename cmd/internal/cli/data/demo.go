@@ -92,7 +92,8 @@ func demoRun(ctx context.Context, p *project.Project) (workspace.Run, error) {
 		return workspace.Run{}, err
 	}
 	model := &models.Blocks{Options: blockmodel.Options{By: []string{"class", "gender"}}}
-	earlier, err := p.Runs(ctx, workspace.RunFilter{Network: demoNetwork, Model: model.Kind().Name, Label: demoLabel})
+	filter := workspace.RunFilter{Networks: []string{demoNetwork}, Model: model.Kind().Name, Label: demoLabel}
+	earlier, err := p.Runs(ctx, filter)
 	if err != nil {
 		return workspace.Run{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/cmd/internal/cli/results"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 	"blockfit/workspace/project"
 )
 
@@ -19,9 +20,13 @@ func Command(a *app.App) *cobra.Command {
 		Use:   "fit",
 		Short: "Fit a model to a network and record the run",
 		Long: `Fit a model to a network and record the run. The result depends on the network, the options
-and the seed, and not on the order of rows in a file or the number of cores.`,
+and the seed, and not on the order of rows in a file or the number of cores.
+
+A pattern such as 'days/*' fits each network that it matches. With --label L, the runs are
+labelled L/KEY.`,
 		Example: `  blockfit fit blocks school --by class,gender --label main
-  blockfit fit sbm school --seed 2`,
+  blockfit fit sbm school --seed 2
+  blockfit fit blocks 'days/*' --by class --label daily`,
 	}
 	command.AddCommand(
 		blocksCommand(a, new(models.Blocks)),
@@ -56,9 +61,31 @@ func fitting(a *app.App, model models.Model, command *cobra.Command) *cobra.Comm
 		if err != nil {
 			return err
 		}
+		networks, err := p.MatchNetworks(c.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if networks != nil {
+			if err := results.PrintAttempts(c.Context(), a, p, p.FitEach(c.Context(), step, networks)); err != nil {
+				return err
+			}
+			suggestComparing(a, args[0], step.Label, len(networks))
+			return nil
+		}
 		step.Network = args[0]
 		run, err := p.Fit(c.Context(), step)
 		return results.PrintNewRun(c.Context(), a, p, run, err)
 	}
 	return command
+}
+
+// suggestComparing follows the fits of a pattern.
+func suggestComparing(a *app.App, networks, label string, fits int) {
+	runs := networks
+	if label != "" {
+		runs = pattern.Match{Key: "*"}.Label(label)
+	}
+	if fits > 1 {
+		a.Next("compare", runs)
+	}
 }

@@ -42,6 +42,13 @@ is recorded as a run, and its report has the figures.`,
 		}
 		options.Run = args[0]
 		step.Options = *options
+		runs, err := p.MatchRuns(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		if runs != nil {
+			return results.PrintAttempts(ctx, a, p, p.CheckEach(ctx, step, runs))
+		}
 		run, err := p.Check(ctx, step)
 		return results.PrintNewRun(ctx, a, p, run, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 	"blockfit/workspace/project"
 )
 
@@ -19,15 +20,18 @@ func CompareCommand(a *app.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare X Y [Z...]",
 		Short: "Compare runs, or a run's blocks with an attribute",
-		Long: `Compare two or more runs, or partitions written attr:NAME, and store the result.
+		Long: `Compare two or more runs, or partitions written attr:NAME, and store the result. A pattern
+such as 'daily/*' stands for the runs with those labels, or else for the newest fits of the networks
+with those names.
 
 Known-block runs are compared by their reduced graphs and terms, latent-space runs by their
 positions, and anything else that has blocks as partitions. With --holdout, models of any
 kind are refitted on the same folds and scored on the dyads that were hidden from them.`,
 		Example: `  blockfit compare day1 day2
+  blockfit compare 'daily/*'
   blockfit compare last attr:class
   blockfit compare known found map --holdout`,
-		Args:              cobra.MinimumNArgs(2),
+		Args:              twoOrAPattern,
 		ValidArgsFunction: a.Complete(app.RunNames, app.Prefixed("attr:", app.AttributeNames)),
 		RunE: func(c *cobra.Command, args []string) error {
 			if holdout && options.Kind != "" {
@@ -60,4 +64,11 @@ kind are refitted on the same folds and scored on the dyads that were hidden fro
 	flags.StringVar(&step.Label, "label", "", "a `NAME` by which to refer to the comparison")
 	a.CompleteFlag(command, "network", app.NetworkNames)
 	return command
+}
+
+func twoOrAPattern(command *cobra.Command, args []string) error {
+	if len(args) == 1 && strings.ContainsAny(args[0], pattern.Wildcards) {
+		return nil
+	}
+	return cobra.MinimumNArgs(2)(command, args)
 }

@@ -5,13 +5,17 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"blockfit/analysis"
 	"blockfit/cmd/internal/cli/app"
+	"blockfit/workspace"
 	"blockfit/workspace/formats"
+	"blockfit/workspace/pattern"
 	"blockfit/workspace/project"
 )
 
@@ -35,12 +39,17 @@ Tables go to csv, tsv, json, xlsx and latex. Graphs go to graphml, gexf, pajek, 
 a network, a run's network with its blocks or positions, or --what reduced. The format
 "workspace" makes a small workspace with one network, for a job whose runs are merged back.
 
+For a pattern such as 'daily/*', the tables are stacked after a column "key". A * in the name of
+the file gives one file for each key instead.
+
 The log records each file. One that blockfit did not export, or that was edited since, is never
 replaced without --force.`,
 		Example: `  blockfit export last --what phi
   blockfit export last --what reduced -o reduced.dot
   blockfit export school --with last -o school.gexf
-  blockfit export school --what nodes -o nodes.xlsx`,
+  blockfit export school --what nodes -o nodes.xlsx
+  blockfit export 'daily/*' --what phi -o phi.csv
+  blockfit export 'days/*' -o 'day-*.graphml'`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.CompleteFirst(app.NetworkNames, app.RunNames, app.ComparisonNames),
 		RunE:              func(c *cobra.Command, args []string) error { return export(c.Context(), a, args[0], o) },
@@ -89,33 +98,81 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 		return err
 	}
 	o.Tables, o.Graphs = output.TakesTables(), output.TakesGraphs()
-	exported, err := p.Export(ctx, ref, o.ExportRequest)
+	outgoing, err := gatherExports(ctx, p, ref, o)
 	if err != nil {
 		return err
 	}
-	var altered analysis.Warnings
-	write := func(w io.Writer) (err error) {
-		if exported.Graph != nil {
-			altered, err = output.WriteGraph(w, *exported.Graph)
-		} else {
-			altered, err = output.WriteTable(w, exported.Table, o.verbatim)
-		}
-		return err
+	files := project.Files{Force: o.force}
+	altered := make([]analysis.Warnings, len(outgoing))
+	for k, exported := range outgoing {
+		files.Subjects = append(files.Subjects, exported.Subjects...)
+		files.Files = append(files.Files, project.File{Path: exported.path, Write: func(w io.Writer) (err error) {
+			if exported.Graph != nil {
+				altered[k], err = output.WriteGraph(w, *exported.Graph)
+			} else {
+				altered[k], err = output.WriteTable(w, exported.Table, o.verbatim)
+			}
+			return err
+		}})
 	}
 	if o.path == "" {
-		err = printExport(ctx, a, output, write)
+		err = printExport(ctx, a, output, files.Files[0].Write)
 	} else {
 		a.Out.Progress.Begin("writing "+o.path, 0)
-		file := project.File{Path: o.path, Write: write}
-		err = p.WriteFiles(ctx, project.Files{Files: []project.File{file}, Subjects: exported.Subjects, Force: o.force})
+		err = p.WriteFiles(ctx, files)
 		if err == nil {
 			err = wroteExport(a, o.path, output.Name)
 		}
 	}
-	if err == nil {
-		a.Warn(append(exported.Warnings, altered...)...)
+	if err != nil {
+		return err
 	}
-	return err
+	var warnings remarks
+	for k, exported := range outgoing {
+		for _, warning := range slices.Concat(exported.Warnings, altered[k]) {
+			warnings.add(exported.path, warning.Spell(app.AsFlag))
+		}
+	}
+	a.Out.Warn(warnings.spell(len(outgoing))...)
+	return nil
+}
+
+var notInFileNames = regexp.MustCompile(`[/\\:*?"<>|]`)
+
+// A placedExport is an export with the file that it goes to.
+type placedExport struct {
+	project.Export
+	path string
+}
+
+// gatherExports returns one export or, for a pattern and a file name with a *, one for each match.
+func gatherExports(ctx context.Context, p *project.Project, ref string, o exportOptions) ([]placedExport, error) {
+	matches, err := p.MatchExported(ctx, ref, o.ExportRequest)
+	switch {
+	case err != nil:
+		return nil, err
+	case matches == nil:
+		exported, err := p.Export(ctx, ref, o.ExportRequest)
+		return []placedExport{{exported, o.path}}, err
+	case !strings.Contains(filepath.Base(o.path), "*"):
+		exported, err := p.ExportStacked(ctx, matches, o.ExportRequest)
+		return []placedExport{{exported, o.path}}, err
+	}
+	var outgoing []placedExport
+	folder, name := filepath.Split(o.path)
+	for _, match := range matches {
+		exported, err := p.Export(ctx, match.ID, o.ExportRequest)
+		if err != nil {
+			return nil, err
+		}
+		path := folder + strings.ReplaceAll(name, "*", notInFileNames.ReplaceAllString(match.Key, "-"))
+		if slices.ContainsFunc(outgoing, func(other placedExport) bool { return strings.EqualFold(other.path, path) }) {
+			return nil, analysis.InputErrorf("%s and another would be written to one file, %s, where letter case is ignored; "+
+				"export it by itself", match.Name, path)
+		}
+		outgoing = append(outgoing, placedExport{exported, path})
+	}
+	return outgoing, nil
 }
 
 // printExport keeps text from commanding a terminal, and sends a pipe the exact bytes.
@@ -153,11 +210,21 @@ func exportWorkspace(ctx context.Context, a *app.App, name string, o exportOptio
 	if err != nil {
 		return err
 	}
-	v, err := p.Network(ctx, name)
+	matches, err := p.MatchNetworks(ctx, name)
 	if err != nil {
 		return err
 	}
-	if err := p.ExportJob(ctx, o.path, v, o.force); err != nil {
+	if matches == nil {
+		matches = []pattern.Match{{ID: name}}
+	}
+	versions := make([]workspace.Version, len(matches))
+	for k, match := range matches {
+		versions[k], err = p.Network(ctx, match.ID)
+		if err != nil {
+			return err
+		}
+	}
+	if err := p.ExportJob(ctx, o.path, o.force, versions...); err != nil {
 		return err
 	}
 	return wroteExport(a, o.path, workspaceFormat)

@@ -39,6 +39,7 @@ A report names no user, host or folder, and no node unless you pass --ids.
 Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 		Example: `  blockfit report last -o school.html
   blockfit report day1 day2 -o days.md --figures pdf,png
+  blockfit report 'daily/*' -o days.html
   blockfit report last --threshold 0.3 --color gender
   blockfit report`,
 		ValidArgsFunction: a.Complete(app.RunNames, app.ComparisonNames),

@@ -16,12 +16,14 @@ import (
 	"blockfit/reports/prose"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 	"blockfit/workspace/project"
 	"blockfit/workspace/ranking"
 )
 
 type runListing struct {
 	filter             workspace.RunFilter
+	network            string
 	since, until, sort string
 	limit              int
 	limitedByDefault   bool
@@ -50,7 +52,7 @@ after another, and --limit then counts in each group.`,
 		ValidArgsFunction: a.CompleteFirst(app.NetworkNames),
 		RunE: func(c *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				l.filter.Network = args[0]
+				l.network = args[0]
 			}
 			l.limitedByDefault = !c.Flags().Changed("limit") && !a.Out.JSON
 			if l.limitedByDefault {
@@ -113,12 +115,17 @@ func listRuns(ctx context.Context, a *app.App, l runListing) error {
 
 // resolve checks the flags and completes the filter.
 func (l *runListing) resolve(ctx context.Context, p *project.Project) (err error) {
-	if l.filter.Network != "" {
-		v, err := p.Network(ctx, l.filter.Network)
+	matches, err := p.MatchNetworks(ctx, l.network)
+	if err != nil {
+		return err
+	}
+	l.filter.Networks = pattern.Names(matches)
+	if l.network != "" && matches == nil {
+		v, err := p.Network(ctx, l.network)
 		if err != nil {
 			return err
 		}
-		l.filter.Network = v.Name
+		l.filter.Networks = []string{v.Name}
 	}
 	if l.filter.Model != "" && !slices.Contains(models.Names(false), l.filter.Model) {
 		return analysis.UnknownName("model", l.filter.Model, models.Names(false))

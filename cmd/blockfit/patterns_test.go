@@ -1,0 +1,141 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"blockfit/cmd/internal/clitest"
+	"blockfit/workspace/project"
+)
+
+// projectOfDays holds the networks day/1, day/2 and day/10, and day/2/young below one of them.
+func projectOfDays(t *testing.T) *clitest.Project {
+	p := clitest.New(t)
+	for _, day := range []uint64{10, 1, 2} {
+		writeClasses(p, "pupil", 45, day)
+		p.Run(append(importArgs("pupil"), "--name", fmt.Sprint("day/", day))...)
+	}
+	p.Run("derive", "day/2", "--name", "day/2/young", "--where", "age < 10")
+	return p
+}
+
+func namesOf(runs []auditedRun) (names []string) {
+	for _, run := range runs {
+		names = append(names, run.Network+" "+run.Label)
+	}
+	return names
+}
+
+func operandsOf(p *clitest.Project, args ...string) (names []string) {
+	for _, operand := range clitest.JSON[struct{ Operands []struct{ Name string } }](p, args...).Operands {
+		names = append(names, operand.Name)
+	}
+	return names
+}
+
+func TestPatternStandsForItsMatchesInNaturalOrder(t *testing.T) {
+	p := projectOfDays(t)
+	fits := clitest.JSON[[]auditedRun](p, "fit", "blocks", "day/*", "--by", "class", "--label", "known")
+	if got, want := namesOf(fits), []string{"day/1 known/1", "day/2 known/2", "day/10 known/10"}; !slices.Equal(got, want) {
+		t.Fatalf("fitted %q, want %q", got, want)
+	}
+	alone := clitest.JSON[auditedRun](p, "fit", "blocks", "day/10", "--by", "class")
+	if string(alone.Result) != string(fits[2].Result) || string(alone.Options) != string(fits[2].Options) {
+		t.Error("a fit through the pattern differs from the same fit alone")
+	}
+	runLines(p, `
+		fit communities day/* --rewirings 0
+		gof known/? --draws 19 --refits 0 --label check`)
+	for _, c := range []struct{ args, want string }{
+		{"known/*", "known/1 known/2 known/10"},
+		{"day/*", "day/1 day/2 day/10"},
+		{"run:known/1* known/2", "known/1 known/10 known/2"},
+		{"day/? attr:class", "day/1 day/2 attr:class"},
+	} {
+		if got := strings.Join(operandsOf(p, append([]string{"compare"}, strings.Fields(c.args)...)...), " "); got != c.want {
+			t.Errorf("compare %s took %s, want %s", c.args, got, c.want)
+		}
+	}
+	if got := clitest.JSON[[]auditedRun](p, "runs", "day/?", "--model", "gof"); len(got) != 2 {
+		t.Errorf("runs lists %q", namesOf(got))
+	}
+	if got := clitest.JSON[struct{ Subjects []string }](p, "report", "known/*", "known/2").Subjects; len(got) != 3 {
+		t.Errorf("the report covers %q", got)
+	}
+	for _, replay := range clitest.JSON[[]project.Replay](p, "replay", "--all") {
+		if replay.Verdict != project.Identical {
+			t.Errorf("%+v", replay)
+		}
+	}
+
+	p.Run("retract", "known/2", "--why", "wrong day")
+	if got := operandsOf(p, "compare", "known/*"); len(got) != 2 {
+		t.Errorf("with one retracted, compare took %q", got)
+	}
+}
+
+func TestPatternKeepsTheMeaningOfLast(t *testing.T) {
+	p := projectOfDays(t)
+	found := clitest.JSON[auditedRun](p, "fit", "communities", "day/1", "--rewirings", "0")
+	for _, run := range clitest.JSON[[]auditedRun](p, "assortativity", "day/*", "--by", "run:last") {
+		if !strings.Contains(string(run.Options), found.Run) {
+			t.Errorf("%s was measured with %s", run.Network, run.Options)
+		}
+	}
+}
+
+func TestPatternExportsStackedOrInAFileForEach(t *testing.T) {
+	p := projectOfDays(t)
+	p.Run("fit", "blocks", "day/*", "--by", "class", "--label", "known")
+	for _, c := range []struct{ pattern, what string }{{"known/*", "phi"}, {"day/*", "edges"}} {
+		p.Run("export", c.pattern, "--what", c.what, "-o", c.what+"-*.csv")
+		var header, rows string
+		for _, key := range []string{"1", "2", "10"} {
+			alone := p.Run("export", strings.Replace(c.pattern, "*", key, 1), "--what", c.what).Stdout
+			if got := p.Read(c.what + "-" + key + ".csv"); strings.TrimPrefix(got, "\ufeff") != alone {
+				t.Errorf("the file of %s differs from its own export", key)
+			}
+			first, rest, _ := strings.Cut(alone, "\n")
+			header = "key," + first + "\n"
+			for line := range strings.Lines(rest) {
+				rows += key + "," + line
+			}
+		}
+		if got := p.Run("export", c.pattern, "--what", c.what).Stdout; got != header+rows {
+			t.Errorf("the stack of %s is\n%.300s", c.pattern, got)
+		}
+	}
+	if p.Run("export", "day/*", "--what", "phi").Stdout != p.Run("export", "known/*", "--what", "phi").Stdout {
+		t.Error("the networks do not stand for their fits")
+	}
+	p.Refuses("put a * in its name", "export", "day/*", "-o", "days.graphml")
+	p.Run("export", "day/*", "-o", "job.db")
+	if got := clitest.JSON[[]struct{}](p, "networks", "-w", "job.db"); len(got) != 3 {
+		t.Errorf("the job has %d networks", len(got))
+	}
+}
+
+func TestPatternSaysWhatItCouldNotDo(t *testing.T) {
+	p := projectOfDays(t)
+	p.Refuses(`no network matches "night/*"`, "fit", "sbm", "night/*")
+	p.Refuses("matches neither", "report", "night/*")
+	p.Refuses("has been fitted", "compare", "day/*")
+	p.Refuses(`there is no attribute "form"`, "fit", "blocks", "day/*", "--by", "form")
+	if runs := clitest.JSON[[]auditedRun](p, "runs"); len(runs) > 0 {
+		t.Errorf("refusals stored %q", namesOf(runs))
+	}
+
+	p.Run("import", "pupil.csv", "--name", "day/3")
+	p.Refuses("no result: day/3: ", "assortativity", "day/*", "--by", "class", "--label", "mixing")
+	if runs := clitest.JSON[[]auditedRun](p, "runs", "--label", "mixing/*"); len(runs) != 3 {
+		t.Errorf("beside the one that was refused, stored %q", namesOf(runs))
+	}
+	p.Refuses("there is only mixing/10", "compare", "mixing/1?")
+
+	p.Run("import", "pupil.csv", "--name", "day/?")
+	if run := clitest.JSON[auditedRun](p, "fit", "communities", "day/?", "--rewirings", "0"); run.Network != "day/?" {
+		t.Errorf("a name with a wildcard stood for %s", run.Network)
+	}
+}

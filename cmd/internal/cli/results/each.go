@@ -1,0 +1,91 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"blockfit/analysis"
+	"blockfit/analysis/table"
+	"blockfit/cmd/internal/cli/app"
+	"blockfit/workspace/project"
+)
+
+// PrintAttempts prints the runs that a pattern gave, as a table or a JSON list. Its error tells of those that it did not give.
+func PrintAttempts(ctx context.Context, a *app.App, p *project.Project, attempts iter.Seq[project.Attempt]) error {
+	list := []shownRun{}
+	var names []string
+	var warnings, failures remarks
+	var firstErr error
+	for attempt := range attempts {
+		names = append(names, attempt.Name)
+		if attempt.Err != nil {
+			firstErr = cmp.Or(firstErr, attempt.Err)
+			failures.add(attempt.Name, analysis.SpellError(attempt.Err, app.AsFlag))
+			continue
+		}
+		printer := runPrinter{App: a, project: p, run: attempt.Run.Record}
+		if a.Out.JSON {
+			printer.result = attempt.Run.Result
+		}
+		shown, warned, err := printer.describe(context.WithoutCancel(ctx)) // it is stored, so say so
+		if err != nil {
+			return err
+		}
+		list = append(list, shown)
+		warnings.add(attempt.Name, warned...)
+	}
+	if len(list) == 0 && len(failures) == 1 {
+		return firstErr
+	}
+	if err := a.Out.Emit(list, func() { a.Out.Table(attemptsTable(list)) }); err != nil {
+		return err
+	}
+	a.Out.Warn(warnings.spell(len(list))...)
+	if firstErr == nil || ctx.Err() != nil {
+		return firstErr
+	}
+	for _, failure := range failures.spell(len(names)) {
+		a.Out.Fail("no result: ", failure)
+	}
+	return analysis.InputErrorf("%d of the %d gave no result, and the other %d are stored",
+		len(names)-len(list), len(names), len(list))
+}
+
+func attemptsTable(list []shownRun) table.Table {
+	return table.Of(list, []string{"network", "run", "result"}, func(run shownRun) []table.Value {
+		return []table.Value{table.Text(run.Network), table.Text(cmp.Or(run.Label, run.ID)), table.Text(run.Headline)}
+	})
+}
+
+// remarks holds what was said of the matches of a pattern, so that what was said of several is printed once.
+type remarks []remark
+
+type remark struct {
+	text  string
+	about []string
+}
+
+func (r *remarks) add(name string, texts ...string) {
+	for _, text := range texts {
+		k := slices.IndexFunc(*r, func(earlier remark) bool { return earlier.text == text })
+		if k < 0 {
+			k = len(*r)
+			*r = append(*r, remark{text: text})
+		}
+		(*r)[k].about = append((*r)[k].about, name)
+	}
+}
+
+// spell puts before each remark whom it is about, unless that is all of the matches.
+func (r remarks) spell(matches int) (lines []string) {
+	for _, remark := range r {
+		line := remark.text
+		if len(remark.about) < matches {
+			line = analysis.ListSome(remark.about) + ": " + line
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

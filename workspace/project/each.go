@@ -1,0 +1,111 @@
+package project
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"slices"
+
+	"blockfit/workspace"
+	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
+)
+
+// MatchNetworks returns the networks that a pattern stands for, or nil if ref is a plain name.
+func (p *Project) MatchNetworks(ctx context.Context, ref string) ([]pattern.Match, error) {
+	parsed, err := pattern.Parse(ctx, p.Workspace, ref)
+	if parsed == nil {
+		return nil, err
+	}
+	return parsed.Networks(ctx, p.Workspace)
+}
+
+// MatchRuns returns the runs that a pattern stands for, or nil if ref is a plain name.
+func (p *Project) MatchRuns(ctx context.Context, ref string) ([]pattern.Match, error) {
+	parsed, err := pattern.Parse(ctx, p.Workspace, ref)
+	if parsed == nil {
+		return nil, err
+	}
+	return parsed.Runs(ctx, p.Workspace, func(run workspace.Run) bool { return !p.kindOf(run).Diagnostic })
+}
+
+// matchOrName is [Project.MatchRuns], but returns a plain name as the ID of one match that has no Name.
+func (p *Project) matchOrName(ctx context.Context, ref string) ([]pattern.Match, error) {
+	matches, err := p.MatchRuns(ctx, ref)
+	if matches == nil && err == nil {
+		matches = []pattern.Match{{ID: ref}}
+	}
+	return matches, err
+}
+
+// MatchExported returns what a pattern stands for in an export, or nil if ref is a plain name. That is the networks, unless
+// none matches or the table is one that only runs have.
+func (p *Project) MatchExported(ctx context.Context, ref string, request ExportRequest) ([]pattern.Match, error) {
+	if request.What == "" || slices.Contains(networkTables, request.What) {
+		if networks, err := p.MatchNetworks(ctx, ref); !errors.Is(err, workspace.ErrNotFound) {
+			return networks, err
+		}
+	}
+	return p.MatchRuns(ctx, ref)
+}
+
+// An Attempt is what came of a step for one match of a pattern, as [Project.Fit] would return it.
+type Attempt struct {
+	pattern.Match
+	Run *Recorded
+	Err error
+}
+
+// FitEach takes the step on each of the networks, with a copy of its model, and labels the runs LABEL/KEY. A network that
+// cannot be fitted does not stop the others, but an interruption does.
+func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Match) iter.Seq[Attempt] {
+	pinned := slices.Clone(step.Pinned)
+	return attempts(ctx, networks, func(network pattern.Match) (*Recorded, error) {
+		model, err := p.withOptionsOf(step.Model)
+		if err != nil {
+			return nil, err
+		}
+		run, err := p.Fit(ctx, Fit{network.ID, model, step.Seed, network.Label(step.Label), pinned})
+		if run != nil { // run:last keeps the meaning that it had for the first
+			pinned = slices.DeleteFunc(slices.Clone(run.Inputs.Seal()), func(input workspace.Input) bool {
+				return input.Role == workspace.RoleNetwork
+			})
+		}
+		return run, err
+	})
+}
+
+// CheckEach takes the step on each of the runs, as [Project.FitEach] does.
+func (p *Project) CheckEach(ctx context.Context, step Check, runs []pattern.Match) iter.Seq[Attempt] {
+	return attempts(ctx, runs, func(run pattern.Match) (*Recorded, error) {
+		options := step.Options
+		options.Run, options.By = run.ID, slices.Clone(options.By)
+		return p.Check(ctx, Check{options, step.Seed, run.Label(step.Label)})
+	})
+}
+
+func attempts(ctx context.Context, matches []pattern.Match, take func(pattern.Match) (*Recorded, error)) iter.Seq[Attempt] {
+	return func(yield func(Attempt) bool) {
+		for _, match := range matches {
+			run, err := take(match)
+			if !yield(Attempt{match, run, err}) || err != nil && ctx.Err() != nil {
+				return
+			}
+		}
+	}
+}
+
+// withOptionsOf returns a new model with the options of another.
+func (p *Project) withOptionsOf(model models.Model) (models.Model, error) {
+	stored, err := storedOptionsOf(model)
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := p.newModel(workspace.Run{Model: model.Kind().Name})
+	if err != nil {
+		return nil, err
+	}
+	options, _ := fresh.Stored()
+	return fresh, json.Unmarshal(stored, options)
+}
