@@ -40,7 +40,8 @@ func (m *Memberships) Likeliest(v int32) (best Share) {
 	return best
 }
 
-func (m *Memberships) labels() []int32 {
+// Labels returns each node's likeliest block.
+func (m *Memberships) Labels() []int32 {
 	labels := make([]int32, len(m.Offsets)-1)
 	for v := range labels {
 		labels[v] = m.Likeliest(int32(v)).Block

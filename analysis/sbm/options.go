@@ -61,7 +61,8 @@ type Options struct {
 	MaxBlocks       int        `json:"k_max"` // 0 leaves it to the data
 	DegreeCorrected Correction `json:"degree_corrected"`
 	Weights         Weights    `json:"weights"`
-	Effort          int        `json:"effort"` // multiplies the rounds of search after the first; 1 by default
+	Effort          int        `json:"effort"`              // multiplies the rounds of search after the first; 1 by default
+	Posterior       bool       `json:"posterior,omitempty"` // samples it too; Effort then multiplies the length of the chains
 
 	Seed    uint64          `json:"-"`
 	Holdout network.Holdout `json:"-"`
@@ -84,6 +85,7 @@ func (o Options) Resolve(net *network.Network) (Options, error) {
 		analysis.ValueOf(optionDegreeCorrected, o.DegreeCorrected, Shorter, Corrected, Plain),
 		analysis.ValueOf(optionWeights, o.Weights, IgnoreWeights, CountWeights),
 		o.checkSearch(), o.checkShape(net), o.checkBlocks(net.NodeCount()), o.checkVEMWork(net), checkCounts(o.observed(net)),
+		o.checkPosterior(net),
 	)
 }
 

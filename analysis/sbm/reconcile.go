@@ -14,6 +14,7 @@ func (r *Result) Reconcile(net *network.Network, options Options, stored *Result
 		r.reconcileVEM(data, stored)
 		return nil
 	}
+	r.reconcilePosterior(stored.Posterior)
 	length, err := Score(net, options, stored)
 	if err != nil || length > float64(r.DescriptionLength)+analysis.SearchMargin(length) {
 		return err
@@ -43,7 +44,7 @@ func (r *Result) reconcileVEM(data *sample, stored *Result) {
 	r.ICL = analysis.Float(fit.icl)
 	r.Bound = analysis.Float(fit.bound)
 	r.Memberships = stored.Memberships
-	r.Labels = r.Memberships.labels()
+	r.Labels = r.Memberships.Labels()
 	for i, likeliest := range r.Labels {
 		if r.Memberships.Probability(int32(i), stored.Labels[i]) == r.Memberships.Probability(int32(i), likeliest) {
 			r.Labels[i] = stored.Labels[i] // a tie, which the blocks' numbers broke before they were renumbered

@@ -32,6 +32,8 @@ type Result struct {
 	Bound analysis.Float `json:"bound"`
 	Curve []CurvePoint   `json:"curve,omitempty"`
 
+	Posterior *Posterior `json:"posterior,omitempty"`
+
 	Labels      []int32           `json:"labels"`                // each node's block; under VEM, its likeliest
 	Memberships *Memberships      `json:"memberships,omitempty"` // under VEM
 	Warnings    analysis.Warnings `json:"warnings,omitempty"`

@@ -59,6 +59,9 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	} else {
 		err = fitMDL(ctx, data, options, result)
 	}
+	if err == nil && options.Posterior {
+		err = samplePosterior(ctx, data, options, result)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func fitVEM(ctx context.Context, net *network.Network, data *sample, options Opt
 // reportTo numbers the blocks canonically, those that are no node's likeliest last, and fills in the
 // estimates. It returns how many blocks are some node's likeliest.
 func (m *mixture) reportTo(result *Result) (filled int) {
-	labels := m.members.labels()
+	labels := m.members.Labels()
 	order := partition.Order(labels)
 	result.Labels, filled = partition.Canonical(labels)
 	rank := make([]int32, m.blocks)
@@ -126,7 +126,7 @@ func (sel *selection) improve(effort int) {
 			if source == nil {
 				source = before
 			}
-			s.load(p.restrict(source.members.labels()), 4)
+			s.load(p.restrict(source.members.Labels()), 4)
 			s.perturb(k)
 		})
 		idle++

@@ -7,7 +7,6 @@ import (
 
 	"blockfit/analysis/network"
 	"blockfit/analysis/sbm"
-	"blockfit/analysis/table"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
@@ -41,6 +40,7 @@ func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Re
 		iclCurve(s, r)
 		uncertainNodes(s, net, r, look)
 	}
+	posteriorSection(s, net, r, look)
 	partitionreport.Subsections(s, net, r.Labels, look)
 	s.Section("Methods").Textf("%s", methods(r))
 }
@@ -173,38 +173,19 @@ func iclCurve(s *document.Section, r *sbm.Result) {
 
 // uncertainNodes counts the nodes whose block is uncertain, and lists the least certain if they may be named.
 func uncertainNodes(s *document.Section, net *network.Network, r *sbm.Result, look reports.Look) {
-	const certain, listed = 0.9, 15
+	const certain = 0.9
 	if undivided(r) {
 		return
 	}
-	var doubtful []int32
-	for v := range int32(net.NodeCount()) {
-		if r.Memberships.Likeliest(v).Probability < certain {
-			doubtful = append(doubtful, v)
-		}
-	}
+	doubtful := doubtfulNodes(r.Memberships, certain)
 	section := s.Section("How certain the memberships are")
 	have := prose.Agreeing(max(len(doubtful), 1), "has", "have")
 	section.Textf("Of the %s, %s %s a probability below %g of being in the block given. "+
 		"Variational probabilities tend to be overconfident.",
 		document.Count(net.NodeCount(), "node"), prose.OrNone(len(doubtful)), have, certain)
-	if len(doubtful) == 0 || !look.IDs {
-		return
+	if len(doubtful) > 0 && look.IDs {
+		section.Table("The least certain nodes.", leastCertainTable(net, r.Memberships, doubtful))
 	}
-	slices.SortStableFunc(doubtful, func(u, v int32) int {
-		return cmp.Compare(r.Memberships.Likeliest(u).Probability, r.Memberships.Likeliest(v).Probability)
-	})
-	columns := []string{"node", "block", "probability", "next block", "its probability"}
-	least := doubtful[:min(len(doubtful), listed)]
-	section.Table("The least certain nodes.", table.Of(least, columns, func(v int32) []table.Value {
-		shares := slices.SortedStableFunc(slices.Values(r.Memberships.Of(v)), func(a, b sbm.Share) int {
-			return cmp.Compare(b.Probability, a.Probability)
-		})
-		return []table.Value{
-			table.Text(net.IDs()[v]), table.Integer(shares[0].Block + 1), table.Number(shares[0].Probability),
-			table.Integer(shares[1].Block + 1), table.Number(shares[1].Probability),
-		}
-	}))
 }
 
 func methods(r *sbm.Result) string {

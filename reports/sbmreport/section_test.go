@@ -54,8 +54,9 @@ func TestRatesAreEdgesOverPairs(t *testing.T) {
 	reporttest.Contains(t, page.Figure("rates"), "1 to 2: b = "+document.Number(between))
 	reporttest.Read(t, Summary(sbm.Options{}, r, reports.Look{})).Table("rho").HasNumbers("to 2", between, second)
 	reporttest.Export(t, Tables(), "b", net, r).HasNumbers("b", first, between, between, second)
-	for _, name := range []string{"memberships", "icl"} {
-		reporttest.Contains(t, reporttest.Refusal(t, Tables(), name, net, r), "fit with [method vem]")
+	reporttest.Contains(t, reporttest.Refusal(t, Tables(), "icl", net, r), "fit with [method vem]")
+	for _, name := range []string{"memberships", "posterior", "explanations"} {
+		reporttest.Contains(t, reporttest.Refusal(t, Tables(), name, net, r), "fit with [posterior")
 	}
 }
 

@@ -52,6 +52,7 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 	if len(r.Curve) > 1 {
 		s.Table("The best fit for each number of blocks", curveTable(r))
 	}
+	posteriorSummary(s, r)
 	return s
 }
 

@@ -1,7 +1,6 @@
 package sbmreport
 
 import (
-	"fmt"
 	"slices"
 
 	"blockfit/analysis"
@@ -19,25 +18,12 @@ func Tables() []reports.Table[sbm.Result] {
 	return []reports.Table[sbm.Result]{
 		{Name: "blocks", Make: membershipTable}, reports.TableOf("rho", blockTable), reports.TableOf("b", rateTable),
 		{Name: "memberships", Make: probabilityTable}, {Name: "icl", Make: iclTable},
+		{Name: "posterior", Make: blockCountTable}, {Name: "explanations", Make: explanationTable},
 	}
 }
 
 func membershipTable(net *network.Network, r *sbm.Result) (table.Table, error) {
 	return partitionreport.MembershipTable(net, partitionreport.NumberedBlocks(r.Labels)), nil
-}
-
-// probabilityTable gives each node's likeliest block and its probability of each block.
-func probabilityTable(net *network.Network, r *sbm.Result) (table.Table, error) {
-	if r.Method != sbm.VEM {
-		return table.Table{}, needsVEM("membership probabilities")
-	}
-	t := partitionreport.MembershipTable(net, partitionreport.NumberedBlocks(r.Labels))
-	for block := range int32(r.Blocks) {
-		t.Columns = append(t.Columns, table.Column{Name: fmt.Sprint("p", block+1), Cell: func(v int) table.Value {
-			return table.Number(r.Memberships.Probability(int32(v), block))
-		}})
-	}
-	return t, nil
 }
 
 func iclTable(_ *network.Network, r *sbm.Result) (table.Table, error) {

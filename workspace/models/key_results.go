@@ -69,6 +69,9 @@ func (m *SBM) addKeyResults(k *keyResults) {
 	k.add("blocks", float64(m.Result.Blocks))
 	k.add("description length", float64(m.Result.DescriptionLength))
 	k.add("ICL", float64(m.Result.ICL))
+	if p := m.Result.Posterior; p != nil && p.Mixed {
+		k.add("mean blocks", p.BlocksMean)
+	}
 }
 
 func (m *Communities) addKeyResults(k *keyResults) {

@@ -48,7 +48,10 @@ func (m *SBM) Fit(ctx context.Context, in *Inputs) (err error) {
 }
 
 func (m *SBM) Partition() *network.Attribute { return partitionreport.NumberedBlocks(m.Result.Labels) }
-func (*SBM) NodeArrays() []string            { return []string{"labels", "memberships"} }
+
+func (*SBM) NodeArrays() []string {
+	return []string{"labels", "memberships", "posterior.memberships", "posterior.explanations.*.labels"}
+}
 
 func (m *SBM) Distribution(_ context.Context, in *Inputs) (generative.Model, error) {
 	return sbm.NewModel(in.Network, m.Options, m.Result), nil
@@ -57,6 +60,7 @@ func (m *SBM) Distribution(_ context.Context, in *Inputs) (generative.Model, err
 func (m *SBM) Refit(ctx context.Context, in *Inputs, part *network.Network, hidden network.Holdout) (generative.Model, error) {
 	options := m.Options
 	options.Seed, options.Holdout = in.Seed, hidden
+	options.Posterior = false // predictions rest on the shortest description alone
 	result, err := sbm.Fit(ctx, part, options)
 	if err != nil {
 		return nil, err

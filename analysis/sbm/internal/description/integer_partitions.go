@@ -8,10 +8,11 @@ import (
 // This file computes ln q(m, n), where q counts the partitions of the integer m into at most n parts.
 // It is the cost of a block's degree distribution, given its degree sum m and its size n.
 
+const exactUpTo = 10000
+
 // LogPartitions returns ln q(m, n) as graph-tool defines it for scores: exact up to m = 10,000, and
 // asymptotic beyond.
 func LogPartitions(m, n int32) float64 {
-	const exactUpTo = 10000
 	n = min(n, m)
 	switch {
 	case m <= exactUpTo:

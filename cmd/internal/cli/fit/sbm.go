@@ -32,6 +32,7 @@ Weights are ignored unless --weights counts says that they are numbers of edges.
 come in bursts, such as contacts, then tend to shatter the partition.`,
 		Example: `  blockfit fit sbm school
   blockfit fit sbm school --k 10 --degree-corrected yes
+  blockfit fit sbm school --posterior
   blockfit fit sbm school --method vem --k 5:25`,
 	})
 	flags := command.Flags()
@@ -45,7 +46,9 @@ come in bursts, such as contacts, then tend to shatter the partition.`,
 		string(sbm.Shorter), string(sbm.Corrected), string(sbm.Plain))
 	app.KeywordFlag(command, &options.Weights, "weights", sbm.IgnoreWeights, "the `USE` of weights: ignore, or counts of edges",
 		string(sbm.IgnoreWeights), string(sbm.CountWeights))
-	flags.IntVar(&options.Effort, "effort", 1, "search about `N` times as long")
+	flags.BoolVar(&options.Posterior, "posterior", false,
+		"also sample the posterior: each node's probabilities, the number of blocks, other explanations")
+	flags.IntVar(&options.Effort, "effort", 1, "search, and sample, about `N` times as long")
 	return command
 }
 

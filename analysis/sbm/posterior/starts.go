@@ -1,0 +1,76 @@
+package posterior
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/description"
+)
+
+// start returns where chain k begins. Searches end near the peaks of the posterior, so two chains are sent further afield:
+// one with about half of its fit's blocks, and one with twice as many.
+func (p Problem) start(k int, random *rand.Rand) [][]int32 {
+	switch fit := p.Fits[k]; k {
+	case 2:
+		return mergeSiblings(p.Graph, fit, p.MinBlocks, random)
+	case 3:
+		return cutBlocks(fit, p.MaxBlocks, random)
+	default:
+		return fit
+	}
+}
+
+func countBlocks(labels []int32) int { return int(slices.Max(labels)) + 1 }
+
+// mergeSiblings joins random pairs of blocks that have the same parent, and leaves at least the fewest allowed.
+func mergeSiblings(g *description.Graph, levels [][]int32, fewest int, random *rand.Rand) [][]int32 {
+	members := partition.Members(levels[0])
+	labels := slices.Clone(levels[0])
+	left := len(members)
+	single := map[int32]int32{} // for each parent, a child that awaits a partner
+	for _, r := range random.Perm(len(members)) {
+		parent := int32(g.Mode(members[r][0]))
+		if len(levels) > 1 {
+			parent = levels[1][r]
+		}
+		partner, found := single[parent]
+		if !found || left == fewest {
+			single[parent] = int32(r)
+			continue
+		}
+		for _, v := range members[r] {
+			labels[v] = partner
+		}
+		delete(single, parent)
+		left--
+	}
+	return withBlocks(levels, labels)
+}
+
+// cutBlocks divides each block in two at random, up to the most blocks allowed.
+func cutBlocks(levels [][]int32, most int, random *rand.Rand) [][]int32 {
+	members := partition.Members(levels[0])
+	labels := slices.Clone(levels[0])
+	for r := range min(len(members), most-len(members)) {
+		for _, v := range members[r] {
+			if random.IntN(2) == 0 {
+				labels[v] = int32(len(members) + r)
+			}
+		}
+	}
+	return withBlocks(levels, labels)
+}
+
+// withBlocks returns a hierarchy with other blocks, numbered from the largest. Each must lie within a block of the second level.
+func withBlocks(levels [][]int32, labels []int32) [][]int32 {
+	labels, blocks := partition.Canonical(labels)
+	if len(levels) == 1 {
+		return [][]int32{labels}
+	}
+	parents := make([]int32, blocks)
+	for v, r := range labels {
+		parents[r] = levels[1][levels[0][v]]
+	}
+	return append([][]int32{labels, parents}, levels[2:]...)
+}
