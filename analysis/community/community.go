@@ -23,7 +23,7 @@
 //     level.
 //   - The core groups of two partitions are the connected sets of nodes that both keep together.
 //   - A searcher is one thread of a search. An ensemble is two searchers, its members, whose results are combined.
-//   - The baseline is the modularity that the same search finds in random networks.
+//   - The baseline says how the communities stand against chance.
 package community
 
 import (
@@ -48,6 +48,9 @@ const (
 	Betweenness Method = "betweenness"
 	Majority    Method = "majority"
 )
+
+// Random reports whether the method makes random choices that can change its result.
+func (m Method) Random() bool { return m != Eigenvector && m != Betweenness }
 
 // Methods lists the names of the methods, the default first.
 func Methods() []string {
@@ -127,6 +130,7 @@ type Result struct {
 	Communities []Community       `json:"communities"`        // the first MaxDescribed
 	TwoMode     bool              `json:"two_mode,omitempty"` // the modularity is Barber's
 	Baseline    *Baseline         `json:"baseline"`           // nil until [Result.Test]
+	Checks      *partition.Checks `json:"checks"`             // nil after [Score]
 	Labels      []int32           `json:"membership"`         // the community of each node
 	Warnings    analysis.Warnings `json:"warnings,omitempty"`
 }
@@ -153,30 +157,64 @@ func Score(net *network.Network, labels []int32, options Options) (*Result, erro
 	return result, nil
 }
 
-// Fit searches a network for communities. A node with no edge is a community of its own.
+// Fit searches a network for communities, and checks them. A node with no edge is a community of its own. The agreement is
+// with a whole second search if that is quick, and otherwise between the two members of the ensemble.
 func Fit(ctx context.Context, net *network.Network, options Options) (*Result, error) {
 	if err := options.Check(net); err != nil {
 		return nil, err
 	}
-	labels := search(ctx, net, searchGraph(ctx, net, options), options)
-	if err := ctx.Err(); err != nil {
+	result, apart, err := find(ctx, net, options)
+	if err != nil {
 		return nil, err
 	}
-	return Score(net, labels, options)
+	repeat := options.Method.Random() && isQuick(net, options)
+	if repeat {
+		options.Seed = analysis.Mix(options.Seed)
+		other, _, err := find(ctx, net, options)
+		if err != nil {
+			return nil, err
+		}
+		apart = [][]int32{result.Labels, other.Labels}
+	}
+	result.Checks = partition.Check(net, result.Labels, apart...)
+	result.Checks.Unfinished = apart != nil && !repeat
+	return result, nil
 }
 
-// search runs the method of the options on the graph of a network. Its labels mean nothing if the
-// context is done.
-func search(ctx context.Context, net *network.Network, g *graph, options Options) []int32 {
+// isQuick reports whether a search takes only milliseconds, so that it can be repeated.
+func isQuick(net *network.Network, options Options) bool {
+	work := float64(net.EdgeCount()) // in edges of a Leiden search
+	if options.Method == Betweenness {
+		work += betweennessWork(net) / 2000
+	}
+	if options.Null == ModelNull {
+		work += float64(net.NodeCount()) * float64(net.NodeCount()) / 50
+	}
+	return work <= 10_000
+}
+
+// find is [Fit] without its checks.
+func find(ctx context.Context, net *network.Network, options Options) (result *Result, apart [][]int32, err error) {
+	labels, apart := search(ctx, net, searchGraph(ctx, net, options), options)
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	result, err = Score(net, labels, options)
+	return result, apart, err
+}
+
+// search runs the method of the options on the graph of a network. It also returns what its members found apart, if it makes
+// random choices. Its labels mean nothing if the context is done.
+func search(ctx context.Context, net *network.Network, g *graph, options Options) (labels []int32, apart [][]int32) {
 	analysis.ProgressOf(ctx).Begin("finding communities", 0)
 	e := newEnsemble(ctx, options.Seed, g.nodes())
 	switch options.Method {
 	case Louvain:
 		return e.louvain(g)
 	case Eigenvector:
-		return e.eigenvector(g)
+		return e.eigenvector(g), nil
 	case Betweenness:
-		return divideByBetweenness(ctx, net, g)
+		return divideByBetweenness(ctx, net, g), nil
 	case Majority:
 		return e.labelPropagation(g)
 	default:

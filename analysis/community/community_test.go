@@ -2,10 +2,10 @@ package community
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -200,7 +200,7 @@ func TestAModelAsNullRevealsWhatItLeavesOut(t *testing.T) {
 			t.Fatalf("want the halves and then the parities, got %v and %v", plain.Labels, residual.Labels)
 		}
 	}
-	if err := residual.Test(t.Context(), net, options, 4); err != nil || !residual.Baseline.Higher {
+	if err := residual.Test(t.Context(), net, options, nil); err != nil || !residual.Baseline.Higher {
 		t.Errorf("got the baseline %+v and the error %v", residual.Baseline, err)
 	}
 }
@@ -216,9 +216,9 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 		for _, cores := range []int{1, 8} {
 			runtime.GOMAXPROCS(cores)
 			result := must(Fit(t.Context(), net, options))
-			results = append(results, must(result, result.Test(t.Context(), net, options, 2)))
+			results = append(results, must(result, result.Test(t.Context(), net, options, new(2))))
 		}
-		if !reflect.DeepEqual(results[0], results[1]) {
+		if string(must(json.Marshal(results[0]))) != string(must(json.Marshal(results[1]))) {
 			t.Errorf("%s differs between 1 and 8 cores", method)
 		}
 	}
@@ -251,39 +251,6 @@ func TestRefusals(t *testing.T) {
 		_, err := Fit(t.Context(), c.net, c.options)
 		if input, ok := errors.AsType[*analysis.InputError](err); !ok || !strings.Contains(input.Error(), want) {
 			t.Errorf("got %v, want an input error with %q", err, want)
-		}
-	}
-}
-
-func TestRewiringKeepsDegreesAndMovesEdges(t *testing.T) {
-	for _, directed := range []bool{false, true} {
-		random := analysis.Random(8, 0)
-		net := draw(random, 200, directed, true, planted(20, 0.3, 0.01))
-		rewired := must(rewire(t.Context(), net, random))
-		sameOutDegrees := slices.Equal(rewired.Forward().Offsets, net.Forward().Offsets)
-		if !slices.Equal(rewired.Degrees(), net.Degrees()) || directed && !sameOutDegrees {
-			t.Error("the degrees changed")
-		}
-		kept := rewired.FilterEdges(func(e network.Edge) bool { return net.Weight(e.Source, e.Target) > 0 })
-		if kept.EdgeCount() > net.EdgeCount()/10 {
-			t.Errorf("%d of %d edges stayed", kept.EdgeCount(), net.EdgeCount())
-		}
-	}
-}
-
-func TestTheBaselineTellsNoiseFromStructure(t *testing.T) {
-	warnings := func(rewirings int, chance func(i, j int32) float64) (count int) {
-		for seed := range uint64(20) {
-			net := draw(analysis.Random(seed, 9), 80, false, false, chance)
-			result := must(Fit(t.Context(), net, DefaultOptions()))
-			count += len(must(result, result.Test(t.Context(), net, DefaultOptions(), rewirings)).Warnings)
-		}
-		return count
-	}
-	for _, rewirings := range []int{4, 19} {
-		noise, structure := warnings(rewirings, planted(1, 0, 0.1)), warnings(rewirings, planted(20, 0.35, 0.02))
-		if noise < 17 || structure > 0 {
-			t.Errorf("with %d rewirings, warned of %d random and %d planted networks out of 20", rewirings, noise, structure)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package community
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"blockfit/analysis"
 )
@@ -32,6 +33,11 @@ func (e ensemble) each(g *graph, task func(member int, s *searcher)) {
 type candidate struct {
 	labels  []int32
 	quality float64
+}
+
+// labelsOf returns copies of the partitions.
+func labelsOf(candidates [2]candidate) [][]int32 {
+	return [][]int32{slices.Clone(candidates[0].labels), slices.Clone(candidates[1].labels)}
 }
 
 // better returns the candidate of higher quality, or a on a tie. One without labels loses.

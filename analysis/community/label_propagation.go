@@ -5,12 +5,11 @@ import "slices"
 // labelPropagation is label propagation: Raghavan, Albert and Kumara, Phys. Rev. E 76, 036106 (2007),
 // doi:10.1103/PhysRevE.76.036106. It keeps the better of two runs that break ties differently. In the result every node
 // has at least as much weight in its own community as in any other.
-func (e ensemble) labelPropagation(g *graph) []int32 {
+func (e ensemble) labelPropagation(g *graph) (labels []int32, apart [][]int32) {
 	var best [2]candidate
 	e.each(g, func(member int, s *searcher) { best[member] = s.propagateAndMerge(g, member == 0) })
-	labels := better(best[0], best[1]).labels
-	labels, _ = g.connectedParts(labels)
-	return labels
+	labels, _ = g.connectedParts(better(best[0], best[1]).labels)
+	return labels, labelsOf(best)
 }
 
 // propagateAndMerge propagates labels, starting with one for each node. That alone leaves many fragments, so up to four times it

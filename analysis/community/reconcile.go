@@ -2,32 +2,46 @@ package community
 
 import (
 	"math"
+	"slices"
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
 )
 
-// Reconcile describes the communities of a stored search in place of r's own. See [analysis.Accept].
-func (r *Result) Reconcile(net *network.Network, options Options, stored *Result) error {
+// Reconcile describes the communities of a stored search in place of r's own, given the rewirings of its test.
+// See [analysis.Accept].
+func (r *Result) Reconcile(net *network.Network, options Options, rewirings *int, stored *Result) error {
 	scored, err := Score(net, stored.Labels, options)
 	if err != nil {
 		return err
 	}
-	baseline := r.Baseline
+	fresh := r.Baseline
 	*r = *scored
-	if baseline == nil || stored.Baseline == nil || len(stored.Baseline.Modularities) != len(baseline.Modularities) {
-		r.Baseline = baseline
+	r.Checks = partition.Check(net, r.Labels)
+	r.Checks.Reconcile(stored.Checks)
+	if rewirings == nil && r.settleByEvidence(net, options) {
+		return nil
+	}
+	if fresh == nil || stored.Baseline == nil {
+		r.Baseline = fresh
 		return nil
 	}
 	// Two searches of one random network differ by no more than those of two random networks. Few networks say little of
-	// that spread, hence the floor.
-	margin := 0.05 * math.Abs(baseline.Mean)
-	if baseline.SD.Exists() {
-		margin = max(margin, 4*float64(baseline.SD))
+	// that spread, hence the floor. A test that stopped at another network leaves some with only the mean to go by.
+	margin := 0.05 * math.Abs(float64(fresh.Mean))
+	if fresh.SD.Exists() {
+		margin = max(margin, 4*float64(fresh.SD))
 	}
-	for k, q := range stored.Baseline.Modularities {
-		baseline.Modularities[k] = analysis.Accept(q, baseline.Modularities[k], margin)
+	modularities := slices.Clone(stored.Baseline.Modularities)
+	for k, q := range modularities {
+		switch {
+		case k < len(fresh.Modularities):
+			modularities[k] = analysis.Accept(q, fresh.Modularities[k], margin)
+		case fresh.Mean.Exists():
+			modularities[k] = analysis.Accept(q, float64(fresh.Mean), 2*margin)
+		}
 	}
-	r.Baseline = newBaseline(r.Modularity, baseline.Modularities)
+	r.Baseline = r.baselineOf(modularities, rewirings == nil)
 	return nil
 }

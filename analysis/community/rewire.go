@@ -3,7 +3,6 @@ package community
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"blockfit/analysis/network"
 )
@@ -12,51 +11,82 @@ import (
 // sparse network stays put with a chance of about e^-10.
 const swapsPerEdge = 5
 
+// A joinedPair is two nodes with an edge, an arc, or arcs both ways.
+type joinedPair struct{ source, target int32 }
+
+func (p joinedPair) key() uint64 {
+	return uint64(min(p.source, p.target))<<32 | uint64(max(p.source, p.target))
+}
+
 // rewire returns a random network with the same degrees, in and out, by swapping the ends of pairs of edges: Maslov and
-// Sneppen, Science 296, 910 (2002). It skips a swap that would repeat an edge or put one outside the network's dyads,
-// as a self-loop is. An edge keeps its weight.
+// Sneppen, Science 296, 910 (2002). It skips a swap that would join two nodes twice or leave the network's dyads, as a
+// self-loop does.
+//
+// Returned arcs stay returned, since they alone raise modularity. The weights are shuffled among the pairs of each kind, so
+// that even a complete network has rewirings.
 func rewire(ctx context.Context, net *network.Network, random *rand.Rand) (*network.Network, error) {
-	edges := slices.Collect(net.Edges())
 	dyads := net.Dyads()
-	for k, e := range edges {
-		if dyads.ModeOf(e.Source) == 1 { // swaps of targets then keep the modes
-			edges[k].Source, edges[k].Target = e.Target, e.Source
+	var single, mutual []joinedPair
+	var singleWeights []float64
+	var mutualWeights [][2]float64
+	joined := make(map[uint64]bool, net.EdgeCount())
+	for e := range net.Oriented().Edges() { // with two modes, swaps of targets then keep the modes
+		pair := joinedPair{e.Source, e.Target}
+		joined[pair.key()] = true
+		switch {
+		case !net.Directed() || net.Weight(e.Target, e.Source) == 0:
+			single, singleWeights = append(single, pair), append(singleWeights, e.Weight)
+		case e.Source < e.Target:
+			mutual = append(mutual, pair)
+			mutualWeights = append(mutualWeights, [2]float64{e.Weight, net.Weight(e.Target, e.Source)})
 		}
 	}
-	key := func(source, target int32) uint64 {
-		if !net.Directed() {
-			source, target = min(source, target), max(source, target)
+	swapAmong := func(pairs []joinedPair, reversible bool) {
+		a, b := &pairs[random.IntN(len(pairs))], &pairs[random.IntN(len(pairs))]
+		if reversible && random.Uint64()&1 == 0 {
+			b.source, b.target = b.target, b.source
 		}
-		return uint64(source)<<32 | uint64(target)
+		first, second := joinedPair{a.source, b.target}, joinedPair{b.source, a.target}
+		if !dyads.Contains(first.source, first.target) || !dyads.Contains(second.source, second.target) ||
+			joined[first.key()] || joined[second.key()] {
+			return
+		}
+		delete(joined, a.key())
+		delete(joined, b.key())
+		joined[first.key()], joined[second.key()] = true, true
+		*a, *b = first, second
 	}
-	present := make(map[uint64]bool, len(edges))
-	for _, e := range edges {
-		present[key(e.Source, e.Target)] = true
-	}
-	for swap := range swapsPerEdge * len(edges) {
+	pairs := len(single) + len(mutual)
+	for swap := range swapsPerEdge * pairs {
 		if swap%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		a, b := &edges[random.IntN(len(edges))], &edges[random.IntN(len(edges))]
-		if !net.Directed() && !net.TwoMode() && random.Uint64()&1 == 0 {
-			b.Source, b.Target = b.Target, b.Source
+		if swap%pairs < len(single) {
+			swapAmong(single, !net.Directed() && !net.TwoMode())
+		} else {
+			swapAmong(mutual, true)
 		}
-		first, second := key(a.Source, b.Target), key(b.Source, a.Target)
-		if !dyads.Contains(a.Source, b.Target) || !dyads.Contains(b.Source, a.Target) || present[first] || present[second] {
-			continue
-		}
-		delete(present, key(a.Source, a.Target))
-		delete(present, key(b.Source, b.Target))
-		present[first], present[second] = true, true
-		a.Target, b.Target = b.Target, a.Target
 	}
+	if net.Weighted() {
+		shuffle(singleWeights, random)
+		shuffle(mutualWeights, random)
+	}
+
 	var list network.EdgeList
-	for _, e := range edges {
-		list.AddWeighted(e.Source, e.Target, e.Weight)
+	for k, pair := range single {
+		list.AddWeighted(pair.source, pair.target, singleWeights[k])
+	}
+	for k, pair := range mutual {
+		list.AddWeighted(pair.source, pair.target, mutualWeights[k][0])
+		list.AddWeighted(pair.target, pair.source, mutualWeights[k][1])
 	}
 	rewired, err := network.FromEdges(net.IDs(), list, net.Directed())
 	if err != nil {
 		return nil, err
 	}
 	return rewired.ShapedLike(net), nil
+}
+
+func shuffle[T any](items []T, random *rand.Rand) {
+	random.Shuffle(len(items), func(a, b int) { items[a], items[b] = items[b], items[a] })
 }

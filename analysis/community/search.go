@@ -11,10 +11,13 @@ type pass func(s *searcher, g *graph, labels []int32)
 
 // louvain combines two runs of the Louvain algorithm. On a large graph they share their first level,
 // which is most of the work.
-func (e ensemble) louvain(g *graph) []int32 {
+func (e ensemble) louvain(g *graph) (labels []int32, apart [][]int32) {
 	again := func(s *searcher, g *graph, labels []int32) { s.louvain(g, labels, untilStable, 0) }
-	search := func(g *graph) []int32 { return e.combine(g, again, e.starts(g), attemptsWithin(g, 20_000, 4)).labels }
-	var labels []int32
+	search := func(g *graph) []int32 {
+		starts := e.starts(g)
+		apart = labelsOf(starts)
+		return e.combine(g, again, starts, attemptsWithin(g, 20_000, 4)).labels
+	}
 	if len(g.links) < 1_000_000 {
 		labels = search(g)
 	} else {
@@ -22,22 +25,28 @@ func (e ensemble) louvain(g *graph) []int32 {
 		e[0].moveNodes(g, labels, oneSweep)
 		e[0].moveNodes(g, labels, oneSweep)
 		count := compact(labels, g.nodes())
-		project(labels, labels, search(e[0].aggregate(g, labels, count, new(graph))))
+		ofGroups := search(e[0].aggregate(g, labels, count, new(graph)))
+		for member, found := range apart {
+			apart[member] = make([]int32, len(labels))
+			project(apart[member], labels, found)
+		}
+		project(labels, labels, ofGroups)
 	}
 	labels, _ = e[0].finish(g, labels)
-	return labels
+	return labels, apart
 }
 
 // leiden combines two Louvain starts, and then works in rounds until modularity stops rising. In a round each member
 // improves the best partition by Leiden passes, and their results are combined. In the first rounds one member makes
 // a fresh start instead. A network that needs more rounds than those has weak structure, on which progress is slow
 // but steady, so later rounds make more passes and need a smaller rise.
-func (e ensemble) leiden(g *graph) []int32 {
+func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 	const (
 		freshRounds = 3
 		attempts    = 4
 	)
-	best := e.combine(g, (*searcher).leiden, e.starts(g), attempts)
+	starts := e.starts(g)
+	best := e.combine(g, (*searcher).leiden, starts, attempts)
 	for round := 0; e[0].ctx.Err() == nil; round++ {
 		passes := 1 + 2*analysis.OneIf(round >= freshRounds)
 		parents := e.bestOf(g, 1, func(s *searcher, member int) []int32 {
@@ -57,8 +66,8 @@ func (e ensemble) leiden(g *graph) []int32 {
 			break
 		}
 	}
-	labels, _ := e[0].finish(g, best.labels)
-	return labels
+	labels, _ = e[0].finish(g, best.labels)
+	return labels, labelsOf(starts)
 }
 
 // leastRise is the rise in modularity that a round must bring for there to be another. One poor round

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/community"
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
@@ -23,8 +24,8 @@ func Section(s *document.Section, net *network.Network, options Options, r *comm
 		}
 	}
 	largest := document.Count(r.Communities[0].Size, "node")
-	found := fmt.Sprintf("The search divides the %s into %s communities, with a modularity of %.4f. The largest has %s",
-		document.Count(net.NodeCount(), "node"), document.Integer(r.Blocks), r.Modularity, largest)
+	found := fmt.Sprintf("The search divides the %s into %s, with a modularity of %.4f. The largest has %s",
+		document.Count(net.NodeCount(), "node"), document.Count(r.Blocks, noun(r)), r.Modularity, largest)
 	if lone > 0 {
 		found += fmt.Sprintf("; a node is alone in %s of them", document.Integer(lone))
 	}
@@ -32,13 +33,13 @@ func Section(s *document.Section, net *network.Network, options Options, r *comm
 		s.Textf("The search finds no division of the %s that raises modularity: they form one community.",
 			document.Count(net.NodeCount(), "node"))
 	} else {
-		s.Textf("%s. Communities hold %s of the %s, where the null model expects %s.",
+		s.Textf("%s. Inside them they hold %s of the %s, where the null model expects %s.",
 			found, prose.Percent(r.Inside), EdgeMeasure(net), prose.Percent(r.Expected))
 	}
-	s.Textf("%s", againstChance(options.Null, r.Baseline, look))
+	standing(s, options, r, look)
 	if r.Blocks > 1 {
-		s.Table(fmt.Sprintf("The communities, largest first, with the share of the %s inside each and the share that the null "+
-			"model expects there.", EdgeMeasure(net)),
+		s.Table(fmt.Sprintf("The %s, largest first, with the share of the %s inside each and the share that the null "+
+			"model expects there.", analysis.Plural(r.Blocks, noun(r)), EdgeMeasure(net)),
 			communityTable(r))
 	}
 	if r.Baseline != nil && len(r.Baseline.Modularities) > 1 {
@@ -91,10 +92,16 @@ func methods(net *network.Network, options Options, r *community.Result) string 
 	text := fmt.Sprintf("Communities were found by %s. Modularity was measured at resolution %g against %s%s. "+
 		"Every community is connected. The search is a heuristic, and other partitions may score nearly as well or better.",
 		methodDescriptions[options.Method], options.Resolution, nullDescriptions[options.Null], UsingClause(net))
-	if r.Baseline != nil {
+	switch b := r.Baseline; {
+	case b == nil:
+	case len(b.Modularities) == 0:
+		text += fmt.Sprintf(" The partition describes the edges in %s nats less than the degrees alone do, after paying for "+
+			"itself, which bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
+	default:
 		text += fmt.Sprintf(" It was repeated on %s (%d in all), which gives p = %.3g.",
-			options.Null.RandomNetworks(), len(r.Baseline.Modularities), r.Baseline.PValue)
+			options.Null.RandomNetworks(), len(b.Modularities), b.PValue)
 	}
+	text = prose.Sentences(text, partitionreport.CheckMethods(r.Checks))
 	if net.TwoMode() {
 		text += " The null model puts edges only across the two modes, as in Barber’s modularity (Phys. Rev. E 76, 066102, 2007)."
 	}

@@ -7,6 +7,7 @@ import (
 
 	"blockfit/analysis/community"
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/internal/reporttest"
@@ -69,6 +70,23 @@ func TestBaselineDecidesWhetherModularityBeatsChance(t *testing.T) {
 	section(t, net, o, r).Says("is higher than chance")
 	r.Baseline.Modularities[0], r.Baseline.PValue = 0.6, 0.1
 	section(t, net, o, r).Says("cannot be told from what chance gives", "0.6000 at most")
+	r.Baseline = &community.Baseline{Modularities: []float64{0.3, 0.6}, PValue: 0.5}
+	section(t, net, o, r).Says("cannot be told from what chance gives")
+	r.Baseline = &community.Baseline{Evidence: 250, PValue: community.BoundLevel}
+	section(t, net, o, r).Says("stronger than chance gives", "below 0.000001", "250 nats")
+}
+
+func TestDoubtfulBlocksAreNotCalledCommunities(t *testing.T) {
+	net, _ := reporttest.Planted(t, 1, 0, 5, 4)
+	o, r := search(t, net)
+	page := section(t, net, o, r)
+	page.Says("into 2 communities", "Two independent searches ended in the same blocks")
+	page.Omits("far more triangles")
+
+	r.Checks.Agreement, r.Checks.Triangles = 0.66, partition.Triangles{Closed: 0.4, Expected: 0.1, Excess: true}
+	page = section(t, net, o, r)
+	page.Says("into 2 blocks", "agreed only in part (adjusted Rand index 0.66", "about 40% of the time", "predict 10%")
+	page.Omits("2 communities", "The communities")
 }
 
 func TestWeightsAndDirectionsAreDeclared(t *testing.T) {

@@ -25,37 +25,65 @@ type Options struct {
 
 // Headline gives the number of communities and their modularity.
 func Headline(r *community.Result) string {
-	return fmt.Sprintf("%s, Q %.4f", document.Count(r.Blocks, "community"), r.Modularity)
+	return fmt.Sprintf("%s, Q %.4f", document.Count(r.Blocks, noun(r)), r.Modularity)
+}
+
+// noun is what the parts of the partition may be called.
+func noun(r *community.Result) string {
+	if r.Checks != nil && !r.Checks.Groups() {
+		return "block"
+	}
+	return "community"
 }
 
 // Summary gives the modularity, how it stands against chance, and the communities.
 func Summary(o Options, r *community.Result, look reports.Look) *document.Section {
 	s := document.New("")
-	test := againstChance(o.Null, r.Baseline, look)
 	measure := "modularity"
 	if r.TwoMode {
 		measure = "two-mode modularity"
 	}
-	s.Textf("%s with %s %.5f (%s, resolution %g, null %s).\n%s",
-		document.Count(r.Blocks, "community"), measure, r.Modularity, o.Method, o.Resolution, o.NullName, test)
+	s.Textf("%s with %s %.5f (%s, resolution %g, null %s).",
+		document.Count(r.Blocks, noun(r)), measure, r.Modularity, o.Method, o.Resolution, o.NullName)
+	standing(s, o, r, look)
 	s.Table("The share of all edge weight inside each, and the share that the null model expects", communityTable(r))
 	return s
 }
 
+// standing says how far a search can be trusted: against chance, against another search, and as a finding of groups.
+func standing(s *document.Section, o Options, r *community.Result, look reports.Look) {
+	if r.Blocks == 1 {
+		return
+	}
+	agreement := partitionreport.Agreement(r.Checks)
+	if !o.Method.Random() {
+		agreement = "This method is not a random search, so repeating it says nothing of how certain the blocks are."
+	}
+	s.Textf("%s %s", againstChance(o.Null, r, look), agreement)
+	if doubts := partitionreport.Doubts(r.Checks); doubts != "" {
+		s.Textf("%s", doubts)
+	}
+}
+
 // againstChance says whether the modularity is higher than chance gives, which only a p-value of at most 0.05 shows.
-func againstChance(null community.Null, b *community.Baseline, look reports.Look) string {
-	const level, fewest = 0.05, 19 // no fewer networks can reach that level
-	enough := rewiringsOption.Set(strconv.Itoa(fewest))
-	if b == nil {
+func againstChance(null community.Null, r *community.Result, look reports.Look) string {
+	enough := rewiringsOption.Set(strconv.Itoa(community.FewestRewirings))
+	b := r.Baseline
+	switch {
+	case b == nil:
 		return look.Sprintf("The modularity was not tested against chance, and random networks can score high too; %s tests it.",
 			enough)
+	case len(b.Modularities) == 0:
+		return fmt.Sprintf("The division is stronger than chance gives: a random network with the same degrees "+
+			"has one as strong with a probability below %s.", table.Number(b.PValue))
 	}
+	highest := slices.Max(b.Modularities)
 	found := fmt.Sprintf("in %s the same search finds %.4f on average and %.4f at most (%d tried, p = %.3g)",
-		null.RandomNetworks(), b.Mean, slices.Max(b.Modularities), len(b.Modularities), b.PValue)
+		null.RandomNetworks(), b.Mean, highest, len(b.Modularities), b.PValue)
 	switch {
-	case b.PValue <= level:
+	case b.PValue <= community.Level:
 		return "The modularity is higher than chance gives: " + found + "."
-	case len(b.Modularities) < fewest:
+	case len(b.Modularities) < community.FewestRewirings && !r.IsMatchedBy(highest):
 		return look.Sprintf("Too few random networks were searched to test the modularity at the 5%% level: %s; %s tests it.",
 			found, enough)
 	}

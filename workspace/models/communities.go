@@ -18,7 +18,7 @@ type CommunityOptions struct {
 	Method     string  `json:"method"`
 	Resolution float64 `json:"resolution"`
 	Null       string  `json:"null"`      // degree, uniform or run:RUN
-	Rewirings  *int    `json:"rewirings"` // nil leaves it to the size of the network
+	Rewirings  *int    `json:"rewirings"` // nil for as many as settle the test
 }
 
 // Communities searches for a partition of high modularity. The stored labels cover the run's whole network, although a null
@@ -28,7 +28,21 @@ type Communities struct {
 	Result  *community.Result
 }
 
-func (*Communities) Kind() Kind { return Kind{Name: "communities", Title: "Communities", Algorithm: 1} }
+func (*Communities) Kind() Kind { return Kind{Name: "communities", Title: "Communities", Algorithm: 2} }
+
+func (*Communities) Revisions() []Revision {
+	return []Revision{{
+		Algorithm: 2,
+		Change: "rewirings keep returned arcs and shuffle weights, and only a p-value of 0.05 or less counts as higher " +
+			"than chance",
+		AltersIn: func(old *Run, _ Model) []string {
+			if net := old.Inputs.Network; net.Directed() || net.Weighted() || net.TwoMode() {
+				return []string{"baseline", "warnings"}
+			}
+			return []string{"baseline.higher", "warnings"}
+		},
+	}}
+}
 
 func (m *Communities) Stored() (options, result any) { return &m.Options, &m.Result }
 func (m *Communities) Warnings() analysis.Warnings   { return m.Result.Warnings }
@@ -47,6 +61,9 @@ func (m *Communities) Report(ctx context.Context, in *Inputs, s *document.Sectio
 	}
 	result := *m.Result
 	result.Labels = partition.Align(result.Labels, in.Network.IDs(), net.IDs())
+	if result.Checks == nil { // the first algorithm stored none
+		result.Checks = partition.Check(net, result.Labels)
+	}
 	if look.Color != nil {
 		look.Color = look.Color.Carry(in.Network, net)
 	}
@@ -103,9 +120,9 @@ func (m *Communities) Resolve(ctx context.Context, in *Inputs) error {
 		return err
 	}
 	if o.Rewirings == nil {
-		o.Rewirings = new(community.DefaultRewirings(net, options))
+		o.Rewirings = community.DefaultRewirings(net, options)
 	}
-	return community.CheckRewirings(*o.Rewirings)
+	return community.CheckRewirings(o.Rewirings)
 }
 
 func (m *Communities) Fit(ctx context.Context, in *Inputs) error {
@@ -133,14 +150,14 @@ func (m *Communities) Fit(ctx context.Context, in *Inputs) error {
 }
 
 func (m *Communities) Test(ctx context.Context, in *Inputs) error {
-	if *m.Options.Rewirings == 0 {
+	if rewirings := m.Options.Rewirings; rewirings != nil && *rewirings == 0 {
 		return nil
 	}
 	net, options, err := m.search(ctx, in)
 	if err != nil {
 		return err
 	}
-	return m.Result.Test(ctx, net, options, *m.Options.Rewirings)
+	return m.Result.Test(ctx, net, options, m.Options.Rewirings)
 }
 
 func (m *Communities) Partition() *network.Attribute {
@@ -168,7 +185,7 @@ func (m *Communities) Reconcile(ctx context.Context, stored *Run) error {
 	all := stored.Inputs.Network.IDs()
 	old := *stored.Model.(*Communities).Result
 	old.Labels = partition.Align(old.Labels, all, net.IDs())
-	if err := m.Result.Reconcile(net, options, &old); err != nil {
+	if err := m.Result.Reconcile(net, options, m.Options.Rewirings, &old); err != nil {
 		return err
 	}
 	m.Result.Labels = partition.Align(m.Result.Labels, net.IDs(), all)

@@ -78,7 +78,8 @@ func (p *Project) nameOperands(ctx context.Context, step Compare) ([]workspace.I
 		}
 	}
 	if len(inputs) < 2 {
-		return nil, analysis.InputErrorf("a comparison takes two or more, and there is only %s", analysis.ListSome(InputNames(inputs)))
+		only := analysis.ListSome(InputNames(inputs))
+		return nil, analysis.InputErrorf("a comparison takes two or more, and there is only %s", only)
 	}
 	for k, input := range inputs {
 		if input.Role == workspace.RoleAttribute {

@@ -20,9 +20,9 @@ func communitiesCommand(a *app.App, model *models.Communities) *cobra.Command {
 		Long: `Find blocks with more edges inside than a null model expects. Weights and direction count, and
 every community is connected.
 
-Such a search finds communities even in a random network, so it is then repeated on rewirings
-that keep every node's degree, and the run says if the real network scores no higher. That test
-is timed apart from the search.
+Such a search finds communities even in a random network, so they are tested against networks
+that keep every node's degree. The run also says how far two searches agree, and whether the
+network has far more triangles than the communities explain.
 
 With --null run:RUN, expected edges come from a fitted model, and the communities are what
 that model leaves unexplained.`,
@@ -37,7 +37,7 @@ that model leaves unexplained.`,
 		"the weight `R` of the null model; above 1 gives smaller communities")
 	flags.StringVar(&options.Null, "null", string(defaults.Null), "the `MODEL` of expected edges: degree, uniform or run:RUN")
 	flags.Var(app.OptionalCount(&options.Rewirings), "rewirings",
-		"test against `N` random networks (default 19 up to 10,000 edges, 4 up to 100,000, then 0)")
+		"test against `N` random networks (default 19 up to 10,000 edges, then as many as settle the test)")
 	a.CompleteFlag(command, "null",
 		app.Prefixed("run:", app.RunNames), func(context.Context, *project.Project, []string) []string {
 			return []string{string(community.DegreeNull), string(community.UniformNull)}

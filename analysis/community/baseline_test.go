@@ -1,0 +1,130 @@
+package community
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"blockfit/analysis"
+	"blockfit/analysis/network"
+)
+
+func TestRewiringKeepsDegreesAndMovesEdges(t *testing.T) {
+	for _, directed := range []bool{false, true} {
+		random := analysis.Random(8, 0)
+		net := draw(random, 200, directed, true, planted(20, 0.3, 0.01))
+		rewired := must(rewire(t.Context(), net, random))
+		sameOutDegrees := slices.Equal(rewired.Forward().Offsets, net.Forward().Offsets)
+		if !slices.Equal(rewired.Degrees(), net.Degrees()) || directed && !sameOutDegrees {
+			t.Error("the degrees changed")
+		}
+		if rewired.Undirected().EdgeCount() != net.Undirected().EdgeCount() {
+			t.Error("the number of returned arcs changed")
+		}
+		weights := func(net *network.Network) []float64 { return slices.Sorted(slices.Values(net.Forward().Weights)) }
+		if !slices.Equal(weights(rewired), weights(net)) {
+			t.Error("the weights changed")
+		}
+		kept := rewired.FilterEdges(func(e network.Edge) bool { return net.Weight(e.Source, e.Target) > 0 })
+		if kept.EdgeCount() > net.EdgeCount()/10 {
+			t.Errorf("%d of %d edges stayed", kept.EdgeCount(), net.EdgeCount())
+		}
+	}
+}
+
+// bothWays returns an undirected network as arcs that are all returned.
+func bothWays(net *network.Network) *network.Network {
+	var arcs network.EdgeList
+	for e := range net.Edges() {
+		arcs.Add(e.Source, e.Target)
+		arcs.Add(e.Target, e.Source)
+	}
+	return must(network.FromEdges(net.IDs(), arcs, true))
+}
+
+func TestTheBaselineTellsNoiseFromStructure(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		rewirings *int
+		shape     func(*network.Network) *network.Network
+	}{
+		{"19 rewirings", new(19), (*network.Network).Unweighted},
+		{"as many as settle it", nil, (*network.Network).Unweighted},
+		{"returned arcs", nil, bothWays},
+	} {
+		higher := func(chance func(i, j int32) float64) (count int) {
+			for seed := range uint64(20) {
+				net := c.shape(draw(analysis.Random(seed, 9), 80, false, false, chance))
+				result := must(Fit(t.Context(), net, DefaultOptions()))
+				must(result, result.Test(t.Context(), net, DefaultOptions(), c.rewirings))
+				if result.Baseline.Higher == result.Warnings.Has(NoBetterThanChance) {
+					t.Errorf("%s: %+v has the warnings %q", c.name, result.Baseline, result.Warnings.Texts())
+				}
+				count += analysis.OneIf(result.Baseline.Higher)
+			}
+			return count
+		}
+		if noise, structure := higher(planted(1, 0, 0.1)), higher(planted(20, 0.35, 0.02)); noise > 3 || structure < 20 {
+			t.Errorf("%s: %d random and %d planted networks out of 20 beat chance", c.name, noise, structure)
+		}
+	}
+}
+
+func TestCompleteNetworkCanBeatChanceByItsWeights(t *testing.T) {
+	var edges network.EdgeList
+	for i := range int32(20) {
+		for j := range i {
+			edges.AddWeighted(i, j, float64(1+7*analysis.OneIf(i%2 == j%2)))
+		}
+	}
+	net := must(network.FromEdges(network.NumberedIDs(20), edges, false))
+	result := must(Fit(t.Context(), net, DefaultOptions()))
+	must(result, result.Test(t.Context(), net, DefaultOptions(), nil))
+	if !result.Baseline.Higher {
+		t.Errorf("got %+v", result.Baseline)
+	}
+}
+
+// Two triangles can be paired in 11!! = 10395 ways. The planted model picks two blocks of the six possible numbers, their
+// sizes in 1 of 5 ways and their members in 1 of 10. In each it picks 3 of 0 to 3 edges, and pairs their ends in 1 of 15 ways.
+func TestEvidenceOfTwoTriangles(t *testing.T) {
+	net := fromPairs(7, [2]int32{0, 1}, [2]int32{1, 2}, [2]int32{0, 2}, [2]int32{3, 4}, [2]int32{4, 5}, [2]int32{3, 5})
+	const lambda = 0.5
+	want := math.Log(10395.0/(6*5*10*4*15*4*15)) - 2*(lambda+lambda*lambda)
+	if got := Evidence(net, []int32{0, 0, 0, 1, 1, 1, 2}); math.Abs(got-want) > 1e-9 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
+	hubs := func(i, j int32) float64 { return 20 / math.Pow(float64(i+1)*float64(j+1), 0.7) }
+	acrossModes := func(chance func(i, j int32) float64) func(i, j int32) float64 {
+		return func(i, j int32) float64 { return chance(i, j) * float64((i+j)%2) }
+	}
+	for _, c := range []struct {
+		name             string
+		chance           func(i, j int32) float64
+		twoMode, settled bool
+	}{
+		{"fragments", planted(1, 0, 0.002), false, false},
+		{"sparse", planted(1, 0, 0.008), false, false},
+		{"dense", planted(1, 0, 0.6), false, false},
+		{"hubs", hubs, false, false},
+		{"two modes", acrossModes(planted(1, 0, 0.02)), true, false},
+		{"planted", planted(40, 0.25, 0.004), false, true},
+		{"planted in two modes", acrossModes(planted(40, 0.5, 0.008)), true, true},
+	} {
+		net := draw(analysis.Random(1, 0), 400, false, false, c.chance)
+		if c.twoMode {
+			second := make([]bool, net.NodeCount())
+			for i := range second {
+				second[i] = i%2 == 1
+			}
+			net = must(net.WithModes(second))
+		}
+		evidence := Evidence(net, must(Fit(t.Context(), net, DefaultOptions())).Labels)
+		if c.settled && evidence < -math.Log(BoundLevel) || !c.settled && evidence > 0 {
+			t.Errorf("%s: the evidence is %.1f", c.name, evidence)
+		}
+	}
+}
