@@ -25,6 +25,8 @@ CREATE INDEX replacements ON inputs (id) WHERE role = 'replaces';
 -- The only place where an entry names an object. A version has 'ids', 'edges', 'weights', and 'levels:NAME' and
 -- 'codes:NAME' for each attribute. A run has 'result', 'arrays', 'table:NAME', 'levels:block', and 'codes:block' or
 -- 'characters:block', which has a character for each node: the one whose code point is 48 more than the node's code.
+-- A version with times or layers also has a log of events, 'log:*', and its own part of that, 'events:*'. A slice has those in
+-- place of 'edges' and 'weights'.
 CREATE TABLE object_uses (
     entry INTEGER NOT NULL,
     name  TEXT NOT NULL,
@@ -59,7 +61,10 @@ CREATE TABLE version_records (
     nodes           INTEGER NOT NULL,
     edges           INTEGER NOT NULL,
     directed        INTEGER NOT NULL,
-    receipt         TEXT
+    receipt         TEXT,
+    events          INTEGER,       -- how many add up to the edges; NULL without times and layers
+    events_hash     TEXT,
+    weighted        INTEGER        -- NULL where the object 'weights' tells
 );
 INSERT INTO version_records (entry, id, name, hash, attributes_hash, nodes, edges, directed, receipt)
 SELECT entry, id, name, hash, attributes_hash, nodes, edges, directed, receipt FROM format1_versions;
@@ -149,7 +154,8 @@ SELECT l.network, v.id AS version,
        v.entry = (SELECT entry FROM log CROSS JOIN version_records USING (entry) WHERE network = l.network
                   ORDER BY current DESC, entry DESC LIMIT 1) AS current,
        l.kind AS origin, v.hash, v.attributes_hash, v.nodes, v.edges, v.directed,
-       EXISTS (SELECT 1 FROM object_uses WHERE entry = v.entry AND name = 'weights') AS weighted, e.time, v.receipt, v.entry
+       coalesce(v.weighted, EXISTS (SELECT 1 FROM object_uses WHERE entry = v.entry AND name = 'weights')) AS weighted,
+       e.time, v.receipt, v.entry
 FROM version_records v JOIN log l USING (entry) JOIN events e USING (entry);
 
 CREATE VIEW object_parts AS

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
@@ -10,25 +11,76 @@ import (
 
 // content is a network as it is stored.
 type content struct {
-	directed                          bool
+	nodes, edgeCount, eventCount      int
+	directed, weighted                bool
 	ids, edges, weights               object
 	modes, nonRespondents, unobserved object // the zero object where the network has none
 	attributes                        []storedAttribute
+	events                            storedEvents
+	addedUp                           bool // the edges and weights are not stored, since the events give them
 }
 
-func encodeNetwork(net *network.Network) *content {
-	c := &content{directed: net.Directed(), attributes: make([]storedAttribute, len(net.Attributes()))}
+// An encoder turns networks into content. It does not encode again the nodes and the shape that a network shares with the one
+// before, as the slices of one network do.
+type encoder struct {
+	latest  *network.Network
+	content *content
+	log     *storedLog
+}
+
+func encodeNetwork(net *network.Network) *content { return new(encoder).encode(net) }
+
+// encode leaves out the log of the events, unless they are all of it.
+func (e *encoder) encode(net *network.Network) *content {
+	c := &content{
+		nodes: net.NodeCount(), edgeCount: net.EdgeCount(), directed: net.Directed(), weighted: net.Weighted(),
+		addedUp: net.AddedUp(),
+	}
 	tasks := []func(){
+		func() { c.events = encodeEvents(net.Events(), e.log) },
 		func() { c.edges = encodeEdges(net.Forward()) },
 		func() { c.weights = encodeWeights(net.Forward().Weights) },
+	}
+	if e.latest != nil && net.SharesNodes(e.latest) {
+		last := e.content
+		c.ids, c.attributes = last.ids, last.attributes
+		c.modes, c.nonRespondents, c.unobserved = last.modes, last.nonRespondents, last.unobserved
+	} else {
+		tasks = append(tasks, c.tasksForNodes(net)...)
+	}
+	analysis.Parallel(len(tasks), func(i int) { tasks[i]() })
+	if net.Events() != nil {
+		c.eventCount = net.Events().Len()
+	}
+	if c.addedUp {
+		c.edges.parts, c.weights.parts = nil, nil
+	}
+	e.latest, e.content = net, c
+	return c
+}
+
+// encodeWhole is [encoder.encode] with the log.
+func (e *encoder) encodeWhole(net *network.Network) *content {
+	c := e.encode(net)
+	if events := net.Events(); events != nil {
+		if c.events.log == nil || c.events.log.log != events.EventLog {
+			c.events.log = encodeLog(events.EventLog)
+		}
+		e.log = c.events.log
+	}
+	return c
+}
+
+func (c *content) tasksForNodes(net *network.Network) []func() {
+	c.attributes = make([]storedAttribute, len(net.Attributes()))
+	tasks := []func(){
 		func() { c.encodeShape(net.Dyads()) },
 		func() { c.ids = encodeTexts(net.NodeCount(), func(i int) string { return net.IDs()[i] }) },
 	}
 	for k, attribute := range net.Attributes() {
 		tasks = append(tasks, func() { c.attributes[k] = encodeAttribute(attribute) })
 	}
-	analysis.Parallel(len(tasks), func(i int) { tasks[i]() })
-	return c
+	return tasks
 }
 
 func (c *content) encodeShape(dyads *network.Dyads) {
@@ -67,8 +119,14 @@ func (c *content) attributesHash() string {
 
 func (c *content) objects() []namedObject {
 	objects := []namedObject{
-		{idsObject, &c.ids}, {edgesObject, &c.edges}, {weightsObject, &c.weights},
+		{idsObject, &c.ids},
 		{modesObject, &c.modes}, {nonRespondentsObject, &c.nonRespondents}, {unobservedObject, &c.unobserved},
+	}
+	if !c.addedUp {
+		objects = append(objects, namedObject{edgesObject, &c.edges}, namedObject{weightsObject, &c.weights})
+	}
+	if c.events.log != nil {
+		objects = slices.Concat(objects, c.events.log.objects(), c.events.ownObjects())
 	}
 	for k := range c.attributes {
 		a := &c.attributes[k]
@@ -86,7 +144,7 @@ func (c *content) decode() (*network.Network, error) {
 	attributes, errs := make([]*network.Attribute, len(c.attributes)), make([]error, len(c.attributes)+1)
 	analysis.Parallel(len(errs), func(task int) {
 		if task == 0 {
-			net, errs[task] = network.New(ids, decodeEdges(len(ids), c.edges, c.weights), c.directed)
+			net, errs[task] = c.decodeEdges(ids)
 		} else {
 			attributes[task-1], errs[task] = c.attributes[task-1].decode(len(ids))
 		}
@@ -95,6 +153,28 @@ func (c *content) decode() (*network.Network, error) {
 		return nil, err
 	}
 	return c.decodeShape(net.WithAttributes(attributes...))
+}
+
+// decodeEdges also gives the network its events. Where it adds them up, it sets the hashes of the edges that they give.
+func (c *content) decodeEdges(ids []string) (*network.Network, error) {
+	edges := network.Adjacency{Offsets: make([]int, len(ids)+1)}
+	if c.edges.hash != "" {
+		edges = decodeEdges(len(ids), c.edges, c.weights)
+	}
+	net, err := network.New(ids, edges, c.directed)
+	if err != nil || c.events.log == nil {
+		return net, err
+	}
+	events, err := c.events.decode(len(ids))
+	if err != nil {
+		return nil, err
+	}
+	if c.edges.hash != "" {
+		return net.WithEvents(events), nil
+	}
+	net = net.AddUp(events)
+	c.edges, c.weights = encodeEdges(net.Forward()), encodeWeights(net.Forward().Weights)
+	return net, nil
 }
 
 // attributes returns a version's attributes by name, with only the hash of each object.
@@ -111,7 +191,7 @@ func (t *transaction) attributes(v Version) ([]storedAttribute, error) {
 	return attributes, err
 }
 
-// Load reads a version of a network with its attributes, and checks them against its hashes.
+// Load reads a version of a network with its attributes and events, and checks them against its hashes.
 func (w *Workspace) Load(ctx context.Context, v Version) (*network.Network, error) {
 	c, err := read(ctx, w, func(t *transaction) (*content, error) {
 		if _, err := t.version(v.ID); err != nil {
@@ -125,15 +205,18 @@ func (w *Workspace) Load(ctx context.Context, v Version) (*network.Network, erro
 		if err := t.getObjects(v.entry, c.objects()); err != nil {
 			return nil, err
 		}
-		if c.hash() != v.Hash || c.attributesHash() != v.AttributesHash {
-			return nil, w.damaged(errors.New("a network no longer has its hash"))
+		if v.EventsHash != "" {
+			c.events, err = t.getEvents(v)
 		}
-		return c, nil
+		return c, err
 	})
 	if err != nil {
 		return nil, err
 	}
 	net, err := c.decode()
+	if err == nil && (c.hash() != v.Hash || c.attributesHash() != v.AttributesHash) {
+		err = errors.New("a network no longer has its hash")
+	}
 	if err != nil {
 		return nil, w.damaged(err)
 	}

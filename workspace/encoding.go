@@ -245,12 +245,15 @@ func decodeEdges(nodes int, edges, weights object) network.Adjacency {
 	for i, length := range words[:nodes] {
 		out.Offsets[i+1] = out.Offsets[i] + int(length)
 	}
-	if weights.hash != "" {
-		out.Weights = unpack(weights, 8, func(from []byte) float64 {
-			return math.Float64frombits(binary.LittleEndian.Uint64(from))
-		})
-	}
+	out.Weights = decodeWeights(weights)
 	return out
+}
+
+func decodeWeights(o object) []float64 {
+	if o.hash == "" {
+		return nil
+	}
+	return unpack(o, 8, func(from []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(from)) })
 }
 
 func unpack[T any](o object, width int, get func(from []byte) T) []T {

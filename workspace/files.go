@@ -126,6 +126,17 @@ func (w *Workspace) recordFiles(ctx context.Context, kind EntryKind, head string
 // ExportNetworks writes a new workspace that holds these versions, and nothing of who made them, how or from which files.
 // Runs made in it can be merged back.
 func (w *Workspace) ExportNetworks(ctx context.Context, path string, versions ...Version) error {
+	ownLogs := map[string]*content{}
+	for _, v := range versions {
+		if v.EventsHash == "" {
+			continue
+		}
+		net, err := w.Load(ctx, v)
+		if err != nil {
+			return err
+		}
+		ownLogs[v.ID] = new(encoder).encodeWhole(net.WithOwnLog())
+	}
 	return writeNew(path, func(partial string) error {
 		job, err := Create(ctx, partial, w.config)
 		if err != nil {
@@ -133,7 +144,7 @@ func (w *Workspace) ExportNetworks(ctx context.Context, path string, versions ..
 		}
 		_, err = job.copyFrom(ctx, w, Merge{}, func(c *copier) error {
 			for _, v := range versions {
-				if err := c.copyBareVersion(v); err != nil {
+				if err := c.copyBareVersion(v, ownLogs[v.ID]); err != nil {
 					return err
 				}
 			}
@@ -144,8 +155,9 @@ func (w *Workspace) ExportNetworks(ctx context.Context, path string, versions ..
 }
 
 // copyBareVersion gives the other workspace a new entry for a version, under the same id. It keeps the ids of the versions
-// and runs behind it, which say nothing, so that a purge of those finds it wherever it is merged.
-func (c *copier) copyBareVersion(v Version) error {
+// and runs behind it, which say nothing, so that a purge of those finds it wherever it is merged. A version with events
+// takes the objects of own, since its log here may hold those of other slices.
+func (c *copier) copyBareVersion(v Version, own *content) error {
 	if _, err := c.from.version(v.ID); err != nil {
 		return err
 	}
@@ -156,7 +168,11 @@ func (c *copier) copyBareVersion(v Version) error {
 	var bare record
 	for _, row := range rows {
 		switch row.table {
-		case "object_uses", "attribute_records":
+		case "object_uses":
+			if own == nil {
+				bare = append(bare, row)
+			}
+		case "attribute_records":
 			bare = append(bare, row)
 		case "version_records":
 			row.cells = slices.DeleteFunc(row.cells, func(c cell) bool { return c.column == "receipt" })
@@ -171,6 +187,11 @@ func (c *copier) copyBareVersion(v Version) error {
 	_, err = c.to.extend(link{kind: v.Origin, network: v.Name, current: true}, func(entry int64) error {
 		if err := c.to.putEvent(entry, v.ID, v.Time, Author{}); err != nil {
 			return err
+		}
+		if own != nil {
+			if err := c.to.putObjects(entry, own.objects()); err != nil {
+				return err
+			}
 		}
 		return c.putRecord(entry, bare)
 	})

@@ -11,13 +11,14 @@ import (
 type Digest struct {
 	Nodes      string            // of the ids
 	Edges      string            // of the ids, edges, weights and direction, as [Version.Hash]
+	Events     string            // of the times and layers, as [Version.EventsHash]
 	Attributes map[string]string // of each attribute's values, by its name
 }
 
 // DigestOf returns the digest that a network would have if it were stored.
 func DigestOf(net *network.Network) Digest {
 	c := encodeNetwork(net)
-	return newDigest(c.ids.hash, c.hash(), c.attributes)
+	return newDigest(c.ids.hash, c.hash(), c.events.hash, c.attributes)
 }
 
 // Digest returns the digest of a stored version.
@@ -28,12 +29,12 @@ func (w *Workspace) Digest(ctx context.Context, v Version) (Digest, error) {
 			return Digest{}, err
 		}
 		attributes, err := t.attributes(v)
-		return newDigest(hashes[idsObject], v.Hash, attributes), err
+		return newDigest(hashes[idsObject], v.Hash, v.EventsHash, attributes), err
 	})
 }
 
-func newDigest(nodes, edges string, attributes []storedAttribute) Digest {
-	d := Digest{Nodes: nodes, Edges: edges, Attributes: map[string]string{}}
+func newDigest(nodes, edges, events string, attributes []storedAttribute) Digest {
+	d := Digest{Nodes: nodes, Edges: edges, Events: events, Attributes: map[string]string{}}
 	for _, a := range attributes {
 		d.Attributes[a.name] = hashOf(a.kind, a.levels.hash, a.codes.hash)
 	}
@@ -74,5 +75,12 @@ func (w *Workspace) Successors(ctx context.Context) (map[string]string, error) {
 	return read(ctx, w, func(t *transaction) (map[string]string, error) {
 		return t.pairs(`SELECT i.id, o.run FROM inputs i CROSS JOIN outcome_records o USING (entry)
 			WHERE i.role = 'replaces' AND o.status = 'done' ORDER BY entry`)
+	})
+}
+
+// Purged reports whether a network of this name has been purged.
+func (w *Workspace) Purged(ctx context.Context, name string) (bool, error) {
+	return read(ctx, w, func(t *transaction) (bool, error) {
+		return scalar[bool](t, "SELECT EXISTS (SELECT 1 FROM purge_records WHERE network = ?)", name)
 	})
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"strings"
 	"time"
@@ -21,8 +22,10 @@ type Version struct {
 	Origin         EntryKind       `json:"origin"`
 	Hash           string          `json:"hash"` // of the ids, edges and shape
 	AttributesHash string          `json:"attributes_hash"`
+	EventsHash     string          `json:"events_hash,omitempty"` // empty without times and layers
 	Nodes          int             `json:"nodes"`
 	Edges          int             `json:"edges"`
+	Events         int             `json:"events,omitempty"`
 	Directed       bool            `json:"directed"`
 	Weighted       bool            `json:"weighted"`
 	Time           time.Time       `json:"time"`
@@ -34,7 +37,12 @@ type Version struct {
 func (v Version) Input() Input { return Input{RoleNetwork, v.Name, v.ID} }
 
 func (v Version) sameContent(other Version) bool {
-	return v.Hash == other.Hash && v.AttributesHash == other.AttributesHash
+	return v.Hash == other.Hash && v.AttributesHash == other.AttributesHash && v.EventsHash == other.EventsHash
+}
+
+// Emptied reports whether the version is what is left of a slice whose key no edge has any more.
+func (v Version) Emptied() bool {
+	return v.Edges == 0 && strings.Contains(v.Name, "/") && (v.Origin == KindDerive || v.Origin == KindAttributes)
 }
 
 // A Source is a file that a version was read from.
@@ -65,38 +73,89 @@ type Draft struct {
 // Save stores a network under a name. If the name already stands for the same content, it stores nothing and returns that
 // version.
 func (w *Workspace) Save(ctx context.Context, draft Draft) (v Version, stored bool, err error) {
-	if err := cmp.Or(CheckName("network name", draft.Name), draft.Network.CheckModeAttribute()); err != nil {
+	batch := w.NewBatch()
+	if err := batch.Add(draft); err != nil {
 		return v, false, err
 	}
-	first := encodeNetwork(draft.Network)
-	last := first
-	if draft.Then != nil {
-		last = encodeNetwork(draft.Then.Network)
+	saved, err := batch.Save(ctx)
+	if err != nil {
+		return v, false, err
 	}
-	v, err = write(ctx, w, func(t *transaction) (Version, error) {
-		stored = false
-		current, err := t.versions("WHERE network = ? AND current", draft.Name)
-		if err != nil {
-			return Version{}, err
+	return saved[0].Version, saved[0].New, nil
+}
+
+// A Batch is drafts that are stored together, or not at all. It keeps what is to be stored of each, and not its network.
+type Batch struct {
+	w       *Workspace
+	encoder encoder
+	drafts  []encodedDraft
+}
+
+type encodedDraft struct {
+	Draft
+	first, last *content // of the draft, and of its Then if it has one
+}
+
+// A Stored is the version that a draft's name stands for, and whether the draft made it.
+type Stored struct {
+	Version
+	New bool
+}
+
+// NewBatch returns an empty batch.
+func (w *Workspace) NewBatch() *Batch { return &Batch{w: w, encoder: encoder{log: w.latestLog.Load()}} }
+
+// Add checks and encodes a draft.
+func (b *Batch) Add(draft Draft) error {
+	if err := cmp.Or(CheckName("network name", draft.Name), draft.Network.CheckModeAttribute()); err != nil {
+		return err
+	}
+	encoded := encodedDraft{Draft: draft, first: b.encoder.encodeWhole(draft.Network)}
+	encoded.last, encoded.Network = encoded.first, nil
+	if draft.Then != nil {
+		encoded.last = b.encoder.encodeWhole(draft.Then.Network)
+		encoded.Then = new(*draft.Then)
+		encoded.Then.Network = nil
+	}
+	b.drafts = append(b.drafts, encoded)
+	return nil
+}
+
+// Save stores the drafts in one transaction, each as [Workspace.Save] would.
+func (b *Batch) Save(ctx context.Context) ([]Stored, error) {
+	return write(ctx, b.w, func(t *transaction) (saved []Stored, err error) {
+		saved = make([]Stored, len(b.drafts))
+		for k := 0; k < len(saved) && err == nil; k++ {
+			saved[k], err = t.save(b.drafts[k])
 		}
-		if len(current) > 0 {
-			if !draft.Renew && current[0].sameContent(Version{Hash: last.hash(), AttributesHash: last.attributesHash()}) {
-				return current[0], nil
-			}
-			if err := draft.mayReplace(current[0]); err != nil {
-				return Version{}, err
-			}
+		return saved, err
+	})
+}
+
+func (t *transaction) save(draft encodedDraft) (Stored, error) {
+	current, err := t.versions("WHERE network = ? AND current", draft.Name)
+	if err != nil {
+		return Stored{}, err
+	}
+	if len(current) > 0 {
+		last := draft.last
+		content := Version{Hash: last.hash(), AttributesHash: last.attributesHash(), EventsHash: last.events.hash}
+		if !draft.Renew && current[0].sameContent(content) {
+			return Stored{Version: current[0]}, nil
 		}
-		stored = true
-		v, err := t.appendVersion(draft, first)
-		if err != nil || draft.Then == nil {
-			return v, err
+		content.EventsHash = "" // a network that only gains times and layers loses nothing
+		draft.Replace = draft.Replace || current[0].sameContent(content)
+		if err := draft.mayReplace(current[0]); err != nil {
+			return Stored{}, err
 		}
+	}
+	v, err := t.appendVersion(draft.Draft, draft.first)
+	if err == nil && draft.Then != nil {
 		then := *draft.Then
 		then.Name, then.Inputs = draft.Name, append([]Input{v.Input()}, then.Inputs...)
-		return t.appendVersion(then, last)
-	})
-	return v, stored && err == nil, err
+		v, err = t.appendVersion(then, draft.last)
+	}
+	return Stored{v, true}, err
 }
 
 func (t *transaction) appendVersion(draft Draft, c *content) (Version, error) {
@@ -144,8 +203,9 @@ func (t *transaction) putVersion(entry int64, id string, draft Draft, c *content
 	}
 	return t.insert("version_records", cells{
 		{"entry", entry}, {"id", id}, {"name", draft.Name}, {"hash", c.hash()}, {"attributes_hash", c.attributesHash()},
-		{"nodes", draft.Network.NodeCount()}, {"edges", draft.Network.EdgeCount()}, {"directed", c.directed},
-		{"receipt", optional(string(draft.Receipt))},
+		{"nodes", c.nodes}, {"edges", c.edgeCount}, {"directed", c.directed}, {"receipt", optional(string(draft.Receipt))},
+		{"events_hash", optional(c.events.hash)}, {"events", sql.Null[int]{V: c.eventCount, Valid: c.events.log != nil}},
+		{"weighted", sql.NullBool{Bool: c.weighted, Valid: c.addedUp}},
 	})
 }
 
@@ -168,8 +228,10 @@ func CheckName(noun, name string) error {
 func (t *transaction) versions(clause string, args ...any) ([]Version, error) {
 	return list(t, func(v *Version) []any {
 		return []any{&v.Name, &v.ID, &v.Current, &v.Origin, &v.Hash, &v.AttributesHash, &v.Nodes, &v.Edges,
-			&v.Directed, &v.Weighted, timeField{&v.Time}, (*[]byte)(&v.Receipt), &v.entry}
-	}, `SELECT network, version, current, origin, hash, attributes_hash, nodes, edges, directed, weighted, time, receipt, entry
+			&v.Directed, &v.Weighted, timeField{&v.Time}, (*[]byte)(&v.Receipt), &v.entry, &v.Events, &v.EventsHash}
+	}, `SELECT network, version, current, origin, hash, attributes_hash, nodes, edges, directed, weighted, time, receipt, entry,
+			(SELECT coalesce(events, 0) FROM version_records r WHERE r.entry = versions.entry),
+			(SELECT coalesce(events_hash, '') FROM version_records r WHERE r.entry = versions.entry)
 		FROM versions `+clause, args...)
 }
 

@@ -18,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"blockfit/analysis"
@@ -32,8 +33,9 @@ const FileName = "blockfit.db"
 type Workspace struct {
 	path      string
 	db        *sql.DB
-	file      *os.File // holds the locks that mark runs as running
-	recording sync.Map // the ids of the runs whose locks it holds, which only others can see
+	file      *os.File                  // holds the locks that mark runs as running
+	recording sync.Map                  // the ids of the runs whose locks it holds, which only others can see
+	latestLog atomic.Pointer[storedLog] // the log of events that was read or encoded last
 	config    Config
 	created   bool
 	scripts   fs.FS // the migrations

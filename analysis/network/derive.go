@@ -35,9 +35,9 @@ func (n *Network) Oriented() *Network {
 
 // Unweighted returns the network with every weight 1.
 func (n *Network) Unweighted() *Network {
-	out := *n
+	out := n.WithEvents(nil)
 	out.edges.Weights = nil
-	return &out
+	return out
 }
 
 // FilterEdges returns the network with all its nodes and the edges that keep accepts.
@@ -69,7 +69,7 @@ func (n *Network) Subset(keep []bool) *Network {
 }
 
 // WithNodes returns the network with an isolated node for each of the ids that it lacks. Their
-// attributes are missing. With two modes they are in the first, until [Network.PlaceIsolates] places them.
+// attributes are missing. With two modes they are in the first, until [Network.PlaceIsolates] places them. The events stay.
 func (n *Network) WithNodes(added []string) *Network {
 	if len(added) == 0 {
 		return n
@@ -90,7 +90,11 @@ func (n *Network) WithNodes(added []string) *Network {
 		}
 		attributes[k] = &spread
 	}
-	return derived(ids, edges, n.directed, attributes).withDyads(n.Dyads().renumbered(renumbered, len(ids)))
+	grown := derived(ids, edges, n.directed, attributes).withDyads(n.Dyads().renumbered(renumbered, len(ids)))
+	if n.events != nil {
+		grown.events, grown.addedUp = n.events.moved(renumbered, n.directed), n.addedUp
+	}
+	return grown
 }
 
 // copyEdges passes every edge through convert, which must keep their order.

@@ -10,6 +10,7 @@
 //   - A dyad is a pair of nodes that could hold an edge and is not missing. [Dyads] says which pairs those are.
 //   - A mode is a kind of node. With two modes, such as people and events, only nodes of different modes can be tied.
 //   - A network's shape is its direction, its modes and its [Unobserved] pairs. Every network made from it keeps them.
+//   - An event is one row of a file that has times or layers. A network's [Events] add up to it, and some of them to a slice.
 //   - A fold is a random share of the dyads, and a [Holdout] hides one fold from a fit.
 //   - The levels of an [Attribute] are its distinct values, and a node's code is the index of its level.
 package network
@@ -30,6 +31,8 @@ type Network struct {
 	directed   bool
 	dyads      *Dyads       // nil if every pair of different nodes is one
 	attributes []*Attribute // sorted by name
+	events     *Events      // nil without times and layers
+	addedUp    bool         // the edges were computed from the events
 }
 
 // An Edge joins two nodes. Its weight is 1 in an unweighted network.
@@ -99,6 +102,12 @@ func (n *Network) IDs() []string { return n.ids }
 
 // Index returns the node that has the id.
 func (n *Network) Index(id string) (node int, ok bool) { return slices.BinarySearch(n.ids, id) }
+
+// SharesNodes reports whether two networks have the very same ids, attributes and dyads in memory, as two slices do.
+func (n *Network) SharesNodes(other *Network) bool {
+	sameIDs := len(n.ids) == len(other.ids) && len(n.ids) > 0 && &n.ids[0] == &other.ids[0]
+	return sameIDs && n.dyads == other.dyads && slices.Equal(n.attributes, other.attributes)
+}
 
 // MatchIDs returns the index of each of the ids among the others, or -1. Both lists are in byte order.
 func MatchIDs(ids, others []string) []int {

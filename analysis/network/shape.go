@@ -132,8 +132,9 @@ func (n *Network) WithModes(secondMode []bool) (*Network, error) {
 			unobserved.Add(i, j)
 		}
 	}
-	across, _ = across.WithUnobserved(unobserved) // its ends are nodes
-	return n.withDyads(nil).Undirected().withDyads(across).withModeAttribute(), nil
+	across, _ = across.WithUnobserved(unobserved)             // its ends are nodes
+	split, _ := n.withDyads(nil).Undirected().WithEventsOf(n) // no two arcs are opposite, so the events still add up
+	return split.withDyads(across).withModeAttribute(), nil
 }
 
 // PlaceIsolates returns a two-mode network with the given modes, which may differ from its own only for the nodes that

@@ -11,6 +11,7 @@ import (
 	"blockfit/workspace/formats/option"
 	"blockfit/workspace/formats/sheet"
 	"blockfit/workspace/formats/tables"
+	"blockfit/workspace/formats/times"
 )
 
 // Options say how to read a file. The zero Options detect what they can.
@@ -21,13 +22,20 @@ type Options struct {
 	Header    string `json:"header,omitempty"`    // yes or no
 	Separator string `json:"separator,omitempty"` // comma, semicolon, tab, space or pipe
 	Decimal   string `json:"decimal,omitempty"`   // point or comma
-	Relation  string `json:"relation,omitempty"`  // of a file that has several, by name or number
+	Relation  string `json:"relation,omitempty"`  // of a file that has several, by name or number; all reads them as layers
 
 	// Columns, by name or number from 1. Target may list several, with commas. Weight also picks an edge attribute of a
 	// graph file.
 	Source string `json:"source,omitempty"`
 	Target string `json:"target,omitempty"`
 	Weight string `json:"weight,omitempty"`
+
+	// Time and Layer pick a column or an edge attribute likewise, or are "none". Time may list a date and a time of day.
+	Time       string `json:"time,omitempty"`
+	TimeZone   string `json:"time_zone,omitempty"`   // an IANA name or an offset
+	TimeOrigin string `json:"time_origin,omitempty"` // the date and time from which numbers count seconds
+	DateOrder  string `json:"date_order,omitempty"`  // dmy or mdy
+	Layer      string `json:"layer,omitempty"`
 
 	// TargetSeparator stands between several names in one cell of targets. It is the text itself, one of [Separators],
 	// newline, or none to take every cell whole.
@@ -69,6 +77,7 @@ func (o Options) check() error {
 		{option.Separator, o.Separator, Separators()},
 		{option.Decimal, o.Decimal, []string{"point", "comma"}},
 		{option.Merge, o.Merge, Merges},
+		{option.DateOrder, o.DateOrder, times.DateOrders},
 	} {
 		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
 			return analysis.InputErrorf("%s cannot be %q; choose from %s",
@@ -78,13 +87,22 @@ func (o Options) check() error {
 	if o.Directed && o.Undirected {
 		return analysis.InputErrorf("pass %s or %s, not both", option.Directed, option.Undirected)
 	}
-	return nil
+	if o.Layer != "" && strings.EqualFold(o.Relation, builder.AllRelations) {
+		return analysis.InputErrorf("%s makes layers of the relations, so leave out %s",
+			option.Relation.Set(builder.AllRelations), option.Layer)
+	}
+	return o.forTimes().Check()
+}
+
+func (o Options) forTimes() times.Options {
+	return times.Options{Zone: o.TimeZone, Origin: o.TimeOrigin, DateOrder: o.DateOrder}
 }
 
 func (o Options) forBuilder() builder.Options {
 	options := builder.Options{
 		Relation: o.Relation, Weight: o.Weight, Decimal: o.Decimal, Merge: o.Merge,
 		Directed: o.Directed, Undirected: o.Undirected, TwoMode: o.TwoMode,
+		Time: o.Time, Layer: o.Layer, Times: o.forTimes(),
 	}
 	if o.Nodes == "" {
 		options.ID = o.ID
@@ -96,6 +114,6 @@ func (o Options) forTables() tables.Options {
 	return tables.Options{
 		Encoding: o.Encoding, Sheet: o.Sheet, Header: o.Header, Separator: o.Separator, Decimal: o.Decimal,
 		Source: o.Source, Target: o.Target, TargetSeparator: o.TargetSeparator, Weight: o.Weight, ID: o.ID, Columns: o.Columns,
-		Listed: o.listed,
+		Time: o.Time, Layer: o.Layer, Listed: o.listed,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
@@ -39,6 +40,8 @@ type Receipt struct {
 	OtherWeights []string          `json:"other_weights"` // numeric edge columns that Options.Weight could pick
 	Warnings     analysis.Warnings `json:"warnings"`
 	TwoMode      bool              `json:"two_mode,omitempty"`
+	TimeColumn   string            `json:"time_column,omitempty"`
+	LayerColumn  string            `json:"layer_column,omitempty"`
 }
 
 // Read reads a network from the file at path, with the node table and the unobserved pairs that the options name.
@@ -141,6 +144,10 @@ func readNetwork(ctx context.Context, path string, options Options) (imported *I
 	if err != nil {
 		return nil, nil, err
 	}
+	if number := b.Relations.Named(builder.AllRelations); b.Relations.All() && number > 0 && path != "-" {
+		options.Relation = strconv.Itoa(number) // a relation that is called "all" is the one that is meant
+		return readNetwork(ctx, path, options)
+	}
 	result, err := b.Finish(ctx)
 	if err != nil {
 		return nil, nil, text.InFile(source.File, err)
@@ -148,6 +155,7 @@ func readNetwork(ctx context.Context, path string, options Options) (imported *I
 	receipt := Receipt{
 		Format: f.name, Rows: result.Rows, Loops: result.Loops, Merged: result.Merged, Zeros: result.Zeros,
 		WeightColumn: result.WeightColumn, OtherWeights: result.OtherWeights, Warnings: result.Warnings,
+		TimeColumn: result.TimeColumn, LayerColumn: result.LayerColumn,
 	}
 	return &Import{result.Network, receipt, []Source{Source(source)}}, opened, nil
 }

@@ -38,7 +38,8 @@ func TestReceipt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := "{Format:edgelist Rows:4 Loops:1 Merged:1 Zeros:1 WeightColumn:weight OtherWeights:[year] Warnings:[] TwoMode:false}"
+	want := "{Format:edgelist Rows:4 Loops:1 Merged:1 Zeros:1 WeightColumn:weight OtherWeights:[year] Warnings:[] " +
+		"TwoMode:false TimeColumn: LayerColumn:}"
 	if got := fmt.Sprintf("%+v", imported.Receipt); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

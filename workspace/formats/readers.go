@@ -119,9 +119,12 @@ func (f format) checkOptions(o Options) error {
 		return analysis.Errorf("%s splits the cells of an edge table, but the format is %s", option.TargetSeparator, f.name)
 	case o.Weight != "" && slices.Contains([]string{"matrix", "dl", "mtx"}, f.name):
 		return analysis.Errorf("the weights of a matrix are its cells, so %s does not apply", option.Weight)
+	case o.Time+o.Layer != "" && slices.Contains([]string{"matrix", "dl", "mtx", "sif"}, f.name):
+		return analysis.Errorf("%s and %s pick columns or attributes of edges, and the format %s has none",
+			option.Time, option.Layer, f.name)
 	case f.readTable != nil && o.Relation != "":
-		return analysis.Errorf("a table has one relation, so %s does not apply; to read one column of several, pass it as %s",
-			option.Relation, option.Weight)
+		return analysis.Errorf("a table has one relation, so %s does not apply; to read one column of several, pass it as %s, "+
+			"and pass a column that names the relation of each row as %s", option.Relation, option.Weight, option.Layer)
 	case f.readTable != nil && o.ID != "" && o.Nodes == "":
 		return analysis.Errorf("%s picks a column of a node table; name that with %s", option.ID, option.Nodes)
 	}

@@ -60,7 +60,8 @@ func (p *Pattern) matches(ids map[string]string) (matches []Match) {
 	return matches
 }
 
-// Networks returns the current version of each network whose name matches. It is an error if there is none.
+// Networks returns the current version of each network whose name matches, except slices that have been emptied. It is an error
+// if there is none.
 func (p *Pattern) Networks(ctx context.Context, w *workspace.Workspace) ([]Match, error) {
 	all, err := w.Networks(ctx)
 	if err != nil {
@@ -68,7 +69,7 @@ func (p *Pattern) Networks(ctx context.Context, w *workspace.Workspace) ([]Match
 	}
 	ids := map[string]string{}
 	for _, v := range all {
-		if !p.runsOnly && p.names.MatchString(v.Name) {
+		if !p.runsOnly && !v.Emptied() && p.names.MatchString(v.Name) {
 			ids[v.Name] = v.ID
 		}
 	}

@@ -51,6 +51,9 @@ func compareNetworks(stored, recomputed *network.Network) comparison {
 	if then.Edges != now.Edges {
 		c.differ(Difference{"edges", then.Edges, now.Edges})
 	}
+	if then.Events != "" && then.Events != now.Events { // an earlier release kept none
+		c.differ(Difference{"events", then.Events, cmp.Or(now.Events, "absent")})
+	}
 	for _, attribute := range stored.Attributes() {
 		was, is := then.Attributes[attribute.Name], now.Attributes[attribute.Name]
 		if was == is {

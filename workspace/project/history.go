@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/workspace"
 	"blockfit/workspace/project/internal/edits"
@@ -207,4 +208,26 @@ func (p *Project) withLostAttributes(ctx context.Context, h *history, net *netwo
 		}
 	}
 	return net, nil
+}
+
+// withNodesOf adds nodes of another network as isolates, each in the mode that it has there.
+func withNodesOf(net *network.Network, ids []string, source *network.Network) (*network.Network, error) {
+	grown := net.WithNodes(ids)
+	if !net.TwoMode() || grown.NodeCount() == net.NodeCount() {
+		return grown, nil
+	}
+	secondMode := slices.Clone(grown.Dyads().SecondMode())
+	for _, id := range ids {
+		if _, known := net.Index(id); known {
+			continue
+		}
+		if !source.TwoMode() {
+			return nil, analysis.InputErrorf("node %q was added while the network had one mode, so its mode is unknown; "+
+				"choose another %s", id, optionName)
+		}
+		node, _ := grown.Index(id)
+		there, _ := source.Index(id)
+		secondMode[node] = source.Dyads().SecondMode()[there]
+	}
+	return grown.PlaceIsolates(secondMode), nil
 }

@@ -150,6 +150,14 @@ func (l *Lineage) renewal(ctx context.Context, name string) (*renewal, error) {
 	return r, cmp.Or(err, ctx.Err())
 }
 
+// network returns what the name will stand for, which must be known.
+func (r *renewal) network(ctx context.Context, p *Project) (*network.Network, error) {
+	if r.due {
+		return r.draft.outcome(), nil
+	}
+	return p.Load(ctx, r.current.Version)
+}
+
 // plan takes the outcome of the step that is due.
 func (r *renewal) plan(draft *Draft, err error) {
 	r.due, r.draft, r.err, r.digest = true, draft, err, workspace.Digest{}
@@ -197,17 +205,12 @@ func (l *Lineage) planDerivation(ctx context.Context, r *renewal, h *history, pa
 		r.plan(nil, nil)
 		return nil
 	}
-	var net *network.Network
-	if parent.due {
-		net = parent.draft.outcome()
-	} else {
-		net, err = l.p.Load(ctx, parent.current.Version)
-	}
+	net, err := parent.network(ctx, l.p)
 	if err != nil {
 		return err
 	}
 	step := Derive{Target: Target{Name: r.current.Name, Replace: true}, Derivation: *ReceiptOf(h.base).Derivation}
-	draft, err := step.from(ctx, parent.current.Version, net)
+	draft, err := step.from(ctx, l.p, parent.current.Version, net)
 	if err == nil {
 		err = l.p.inherit(ctx, draft, r.current.Version)
 	}
@@ -228,13 +231,20 @@ func (l *Lineage) planSimulation(ctx context.Context, r *renewal, runID string) 
 	return err
 }
 
-const changedEdges = "edges"
+// What may have changed in a network, besides its attributes.
+const (
+	changedEdges  = "edges"
+	changedEvents = "times or layers"
+)
 
-// differences lists what of a network is no longer as it was: "edges", which covers the nodes too, or else attributes by name.
-// A new attribute is no change, since nothing can have read it.
+// differences lists what of a network is no longer as it was: "edges", which covers the nodes too, or else the times or layers
+// and attributes by name. What is new is no change, since nothing can have read it.
 func differences(then, now workspace.Digest) (changed []string) {
 	if then.Edges != now.Edges {
 		return []string{changedEdges}
+	}
+	if then.Events != "" && then.Events != now.Events {
+		changed = append(changed, changedEvents)
 	}
 	for _, name := range slices.Sorted(maps.Keys(then.Attributes)) {
 		if then.Attributes[name] != now.Attributes[name] {

@@ -24,6 +24,7 @@ type Project struct {
 
 	latest        *network.Network // the one loaded last, which the next step is likely to share
 	latestVersion string
+	latestCut     cutNetwork
 }
 
 // New wraps an open workspace.
@@ -137,6 +138,7 @@ const (
 	optionUndirected     analysis.Option = "undirected"
 	optionWhere          analysis.Option = "where"
 	optionOn             analysis.Option = "on"
+	optionReplace        analysis.Option = "replace"
 	optionSeed           analysis.Option = "seed"
 	optionWhat           analysis.Option = "what"
 	optionWith           analysis.Option = "with"
@@ -146,6 +148,9 @@ const (
 const (
 	AttributeReplaced analysis.Code = "attribute_replaced"
 	EitherEndReports  analysis.Code = "either_end_reports"
+	EventsLost        analysis.Code = "events_lost"
+	EventsOmitted     analysis.Code = "events_omitted"
+	EventsUnsliced    analysis.Code = "events_unsliced"
 	ShapeLost         analysis.Code = "shape_lost"
 	ShapeOmitted      analysis.Code = "shape_omitted"
 	IsolatesOmitted   analysis.Code = "isolates_omitted"

@@ -80,16 +80,26 @@ type Saved struct {
 // Store saves a draft as the current version of its name. If it replaces another by an import or a derivation, the nodes that
 // remain keep their attributes and corrections.
 func (p *Project) Store(ctx context.Context, d *Draft) (*Saved, error) {
-	if d.Replace && d.origin != workspace.KindSimulate {
-		replaced, err := p.Network(ctx, d.Name)
-		if err == nil && replaced.Name == d.Name {
-			err = cmp.Or(p.warnOfLostShape(ctx, d, replaced), p.inherit(ctx, d, replaced))
-		}
-		if err != nil && !errors.Is(err, workspace.ErrNotFound) {
-			return nil, err
-		}
+	if err := p.succeed(ctx, d); err != nil {
+		return nil, err
 	}
 	return p.store(ctx, d)
+}
+
+// succeed readies a draft to take the place of the version that has its name, if there is one and it may.
+func (p *Project) succeed(ctx context.Context, d *Draft) error {
+	if !d.Replace || d.origin == workspace.KindSimulate {
+		return nil
+	}
+	replaced, err := p.Network(ctx, d.Name)
+	if err == nil && replaced.Name == d.Name {
+		warnOfLostEvents(d, replaced)
+		err = cmp.Or(p.warnOfLostShape(ctx, d, replaced), p.inherit(ctx, d, replaced))
+	}
+	if errors.Is(err, workspace.ErrNotFound) {
+		return nil
+	}
+	return err
 }
 
 func (p *Project) store(ctx context.Context, d *Draft) (*Saved, error) {
@@ -102,11 +112,14 @@ func (p *Project) store(ctx context.Context, d *Draft) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved := &Saved{Version: v, Network: d.outcome(), Receipt: d.Receipt, Stored: stored}
-	if d.then != nil {
-		saved.Kept = d.then.Receipt.Changes
+	return &Saved{Version: v, Network: d.outcome(), Receipt: d.Receipt, Stored: stored, Kept: d.kept()}, nil
+}
+
+func (d *Draft) kept() []formats.Change {
+	if d.then == nil {
+		return nil
 	}
-	return saved, nil
+	return d.then.Receipt.Changes
 }
 
 func (p *Project) encode(d *Draft) (*workspace.Draft, error) {
@@ -139,4 +152,28 @@ func (p *Project) save(ctx context.Context, step networkStep) (*Saved, error) {
 		return nil, err
 	}
 	return p.Store(ctx, draft)
+}
+
+// warnOfLostShape warns if a draft lacks the modes or the unobserved pairs of the version that it replaces, since its fits
+// would take pairs for empty that earlier fits left out.
+func (p *Project) warnOfLostShape(ctx context.Context, d *Draft, replaced workspace.Version) error {
+	old, err := p.Load(ctx, replaced)
+	if err != nil {
+		return err
+	}
+	if old.TwoMode() && !d.Network.TwoMode() {
+		d.Receipt.Warnings.Addf(ShapeLost, "%s had two modes and now has one; %s keeps them apart", d.Name, optionTwoMode)
+	}
+	if old.Dyads().HasUnobserved() && !d.Network.Dyads().HasUnobserved() {
+		d.Receipt.Warnings.Addf(ShapeLost, "%s had unobserved pairs and now has none, so every pair without an edge counts "+
+			"as empty; if that is wrong, replace it again and mark them as before", d.Name)
+	}
+	return nil
+}
+
+// warnOfLostEvents warns if a draft lacks the times or the layers of the version that it replaces.
+func warnOfLostEvents(d *Draft, replaced workspace.Version) {
+	if replaced.Events > 0 && d.Network.Events() == nil {
+		d.Receipt.Warnings.Addf(EventsLost, "%s had times or layers and now has none, so it cannot be sliced by them", d.Name)
+	}
 }

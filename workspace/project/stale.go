@@ -97,6 +97,7 @@ func (l *Lineage) readChanges(run workspace.Run, input workspace.Input, then, no
 	if input.Role == workspace.RoleAttribute && then.Nodes == now.Nodes {
 		now.Edges = then.Edges // the operand is the attribute alone
 	}
+	now.Events = then.Events // a run reads only what they add up to
 	changed := differences(then, now)
 	if len(changed) == 0 || then.Edges != now.Edges {
 		return changed

@@ -63,6 +63,9 @@ func (a Assignment) Evaluate(ctx context.Context, net *network.Network) (*networ
 		return nil, analysis.InputErrorf("%s %s: %w", optionSet, a.Name, explain(err, net, exampleAssignment))
 	}
 	values, err := valuesOfOneKind(results, e.boolean)
+	if err == nil && !slices.ContainsFunc(values, func(v table.Value) bool { return v.Kind != table.KindMissing }) {
+		err = errors.New("no node gets a value; text is case-sensitive, and `blockfit attrs` lists the values")
+	}
 	if err != nil {
 		return nil, analysis.InputErrorf("%s %s: %w", optionSet, a.Name, err)
 	}
@@ -72,6 +75,11 @@ func (a Assignment) Evaluate(ctx context.Context, net *network.Network) (*networ
 	}
 	return network.NewAttribute(a.Name, len(class), func(i int) table.Value { return values[class[i]] }), nil
 }
+
+var (
+	errInfinite = errors.New("some value is too large for a number; leave such values out with CASE")
+	errBinary   = errors.New("the value is binary, and not text, a number or a condition")
+)
 
 func valuesOfOneKind(results []any, boolean bool) ([]table.Value, error) {
 	values := make([]table.Value, len(results))
@@ -85,15 +93,12 @@ func valuesOfOneKind(results []any, boolean bool) ([]table.Value, error) {
 			values[k] = table.Number(float64(result))
 		case float64:
 			if math.IsInf(result, 0) {
-				return nil, errors.New("some node's value is too large for a number; leave such nodes out with CASE")
+				return nil, errInfinite
 			}
 			values[k] = table.Number(result + 0) // which is never -0
 		case []byte:
-			return nil, errors.New("the value is binary, and not text, a number or a condition")
+			return nil, errBinary
 		}
-	}
-	if !slices.ContainsFunc(values, func(v table.Value) bool { return v.Kind != table.KindMissing }) {
-		return nil, errors.New("no node gets a value; text is case-sensitive, and `blockfit attrs` lists the values")
 	}
 	text := slices.ContainsFunc(values, func(v table.Value) bool { return v.Kind == table.KindText })
 	for k, v := range values {

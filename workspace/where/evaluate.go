@@ -16,12 +16,12 @@ import (
 )
 
 // classes numbers the combinations of values in the expression's columns, and gives a node of each.
-func (e *expression) classes(nodes int) (class []int32, examples []int) {
+func (e *nodeExpression) classes(nodes int) (class []int32, examples []int) {
 	if len(e.columns) == 0 {
 		return make([]int32, nodes), []int{0}
 	}
-	if !slices.ContainsFunc(e.columns, func(a *network.Attribute) bool { return len(a.Levels) == nodes }) {
-		return network.Combinations(e.columns)
+	if !slices.ContainsFunc(e.attributes, func(a *network.Attribute) bool { return len(a.Levels) == nodes }) {
+		return network.Combinations(e.attributes)
 	}
 	class, examples = make([]int32, nodes), make([]int, nodes) // as with id, each node is a class of its own
 	for i := range class {
@@ -36,10 +36,10 @@ func (e *expression) definition() string {
 	columns := []string{`"#" INTEGER PRIMARY KEY`}
 	for _, column := range e.columns {
 		declared := " REAL"
-		if column.Kind == table.KindText {
+		if column.kind == table.KindText {
 			declared = " TEXT"
 		}
-		columns = append(columns, quoteName(norm.NFC.String(column.Name))+declared)
+		columns = append(columns, quoteName(norm.NFC.String(column.name))+declared)
 	}
 	return fmt.Sprintf("CREATE TABLE nodes (%s, \"#value\" AS (%s\n))", strings.Join(columns, ", "), e.sql)
 }
@@ -55,7 +55,7 @@ func (e *expression) evaluate(ctx context.Context, nodes []int, selection string
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1)
-	if _, err := db.ExecContext(ctx, e.definition()); err != nil {
+	if _, err := db.ExecContext(ctx, e.definition()); err != nil || len(nodes) == 0 {
 		return err
 	}
 
@@ -84,6 +84,19 @@ func (e *expression) evaluate(ctx context.Context, nodes []int, selection string
 	return nil
 }
 
+// holds reports whether a condition is true of each of the nodes or rows.
+func (e *expression) holds(ctx context.Context, nodes []int) ([]bool, error) {
+	passes := make([]bool, len(nodes))
+	return passes, e.evaluate(ctx, nodes, `group_concat("#value" IS TRUE, '')`, func(first int, rows *sql.Rows) error {
+		var marks string
+		err := rows.Scan(&marks)
+		for k, mark := range marks {
+			passes[first+k] = mark == '1'
+		}
+		return err
+	})
+}
+
 func scanRows(ctx context.Context, query *sql.Stmt, first int, scan scanner) error {
 	rows, err := query.QueryContext(ctx)
 	if err != nil {
@@ -100,7 +113,7 @@ func (e *expression) arguments(nodes []int) []any {
 	values := make([]any, 0, len(nodes)*len(e.columns))
 	for _, i := range nodes {
 		for _, column := range e.columns {
-			switch v := column.Value(i); v.Kind {
+			switch v := column.value(i); v.Kind {
 			case table.KindMissing:
 				values = append(values, nil)
 			case table.KindText:

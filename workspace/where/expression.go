@@ -18,7 +18,20 @@ import (
 type expression struct {
 	sql     string
 	boolean bool // whether it is true or false by its form
-	columns []*network.Attribute
+	columns []column
+}
+
+// A column has a value for each node, or for each row of a log of events.
+type column struct {
+	name  string
+	kind  table.Kind
+	value func(int) table.Value
+}
+
+// A nodeExpression is an expression over nodes, with the attribute behind each column.
+type nodeExpression struct {
+	expression
+	attributes []*network.Attribute
 }
 
 // A purpose is what an expression is for.
@@ -34,12 +47,12 @@ func tokenise(text string) []string {
 	return slices.DeleteFunc(sqltext.Tokens(norm.NFC.String(text)), sqltext.IsSpace)
 }
 
-func parse(net *network.Network, text string, use purpose) (*expression, error) {
+func parse(net *network.Network, text string, use purpose) (*nodeExpression, error) {
 	tokens := tokenise(text)
 	if err := checkEnclosed(tokens, use); err != nil {
 		return nil, err
 	}
-	e := &expression{}
+	e := &nodeExpression{}
 	columns := map[int]*network.Attribute{} // by their places in columnNames
 	isBoolean := map[string]bool{}          // by token
 	var latest *network.Attribute           // the column that a literal is being compared with
@@ -49,7 +62,8 @@ func parse(net *network.Network, text string, use purpose) (*expression, error) 
 		if place >= 0 {
 			if columns[place] == nil {
 				columns[place] = columnAt(net, place)
-				e.columns = append(e.columns, columns[place])
+				e.attributes = append(e.attributes, columns[place])
+				e.columns = append(e.columns, column{columns[place].Name, columns[place].Kind, columns[place].Value})
 			}
 			latest = columns[place]
 			isBoolean[token] = latest.Kind == table.KindBoolean

@@ -1,13 +1,13 @@
-// Package where evaluates the SQL expressions that users write over the nodes of a network: conditions and values.
+// Package where evaluates the SQL expressions that users write over the nodes or the edges of a network: conditions and values.
 //
 // An expression sees id and the attributes, and a missing value is NULL. It becomes a generated column of a table in
 // memory. SQLite allows no subquery there and no function such as random(), so it sees one node's values and nothing else,
-// and gives the same answer in a replay. It is evaluated once for each combination of values that occurs.
+// and gives the same answer in a replay. It is evaluated once for each combination of values that occurs. An expression over
+// edges sees one event in the same way: its time, the parts of the calendar, its layer and its weight.
 package where
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,15 +34,7 @@ func NodesFor(ctx context.Context, net *network.Network, option analysis.Option,
 		return nil, analysis.InputErrorf("%s: %w", option, err)
 	}
 	class, examples := e.classes(net.NodeCount())
-	passes := make([]bool, len(examples))
-	err = e.evaluate(ctx, examples, `group_concat("#value" IS TRUE, '')`, func(first int, rows *sql.Rows) error {
-		var marks string
-		err := rows.Scan(&marks)
-		for k, mark := range marks {
-			passes[first+k] = mark == '1'
-		}
-		return err
-	})
+	passes, err := e.holds(ctx, examples)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -75,15 +67,25 @@ func Reads(expression string, attributes []string) []string {
 }
 
 func explain(err error, net *network.Network, example string) error {
-	message := sqltext.Message(err)
-	if name, ok := strings.CutPrefix(message, "no such column: "); ok {
-		name, _, _ = strings.Cut(name, " - should this be")
-		name = strings.Trim(name, `"`)
-		unknown := analysis.UnknownName("attribute", name, columnNames(net))
-		return fmt.Errorf("%w (a text value goes in single quotes: '%s')", unknown, name)
+	if name, unknown := unknownColumn(err); unknown {
+		return unknownNameError("attribute", name, columnNames(net))
 	}
+	return explainSyntax(sqltext.Message(err), "one node's attributes", example)
+}
+
+func unknownColumn(err error) (name string, unknown bool) {
+	name, unknown = strings.CutPrefix(sqltext.Message(err), "no such column: ")
+	name, _, _ = strings.Cut(name, " - should this be")
+	return strings.Trim(name, `"`), unknown
+}
+
+func unknownNameError(noun, name string, known []string) error {
+	return fmt.Errorf("%w (a text value goes in single quotes: '%s')", analysis.UnknownName(noun, name, known), name)
+}
+
+func explainSyntax(message, seen, example string) error {
 	if what, ok := strings.CutSuffix(message, " prohibited in generated columns"); ok {
-		return fmt.Errorf("%s are not allowed; the expression sees one node's attributes and nothing else", what)
+		return fmt.Errorf("%s are not allowed; the expression sees %s and nothing else", what, seen)
 	}
 	message = strings.Replace(message, `near ")"`, "at the end", 1)
 	return fmt.Errorf("%s; write one SQL expression, such as %s", message, example)

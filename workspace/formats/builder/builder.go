@@ -11,6 +11,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/workspace/formats/text"
+	"blockfit/workspace/formats/times"
 )
 
 // A Direction is what a file says about one listed pair of nodes.
@@ -55,6 +56,9 @@ type Options struct {
 	Merge                string // sum, max, min or mean
 	Directed, Undirected bool
 	TwoMode              bool // the sources and the targets are two sets of ids
+
+	Time, Layer string // their columns or edge attributes, or [None]
+	Times       times.Options
 }
 
 // A Result is a network, with the counts that account for every listed edge.
@@ -62,6 +66,7 @@ type Result struct {
 	Network                    *network.Network
 	Rows, Loops, Merged, Zeros int
 	WeightColumn               string
+	TimeColumn, LayerColumn    string
 	OtherWeights               []string
 	Warnings                   analysis.Warnings
 }
@@ -78,6 +83,8 @@ type Builder struct {
 	directions []Direction
 	Lines      []int32
 	weights    []float64 // shorter than lines when the last edges have none
+
+	listedEvents
 
 	gaps      []gap
 	modeSizes []int // nil with one mode
@@ -134,6 +141,9 @@ func (b *Builder) addListing(d Direction, line int) error {
 	}
 	b.directions = append(roomFor(b.directions, 1), d)
 	b.Lines = append(roomFor(b.Lines, 1), int32(line))
+	if b.Relations.current != nil {
+		b.SetLayer(b.LastEdge(), b.Relations.current, line)
+	}
 	return nil
 }
 
@@ -151,7 +161,7 @@ func roomFor[T any](s []T, n int) []T {
 
 // warnOfRepeatedNodes is for graph files, in which each node has an id of its own.
 func (b *Builder) warnOfRepeatedNodes() {
-	if b.repeats > 0 {
+	if b.repeats > 0 && !b.Relations.All() { // each layer may list the nodes again
 		b.Warnings.Addf(RepeatedNodes, "merged %s with an earlier one of the same id, such as %s",
 			analysis.Count(b.repeats, "node"), text.Quote(b.IDs.ID(b.lastRepeat)))
 	}
@@ -198,7 +208,7 @@ func (b *Builder) Finish(ctx context.Context) (*Result, error) {
 	if b.IDs.Len() == 0 {
 		return nil, errors.New("the file lists no edge")
 	}
-	if err := cmp.Or(b.checkGaps(), b.completeWeights()); err != nil {
+	if err := cmp.Or(b.checkGaps(), b.checkGapsOfLayers(), b.completeWeights()); err != nil {
 		return nil, err
 	}
 	if b.Options.ID != "" {
@@ -214,8 +224,12 @@ func (b *Builder) Finish(ctx context.Context) (*Result, error) {
 	for k, node := range b.Ends {
 		b.Ends[k] = places[node]
 	}
+	events, err := b.resolveEvents()
+	if err != nil {
+		return nil, err
+	}
 	rows, merger := len(b.Lines), merger{ctx: ctx, Builder: b, ids: ids, unobserved: b.unobservedArcs(places)}
-	edges, directed, err := merger.edges()
+	edges, directed, err := merger.edgesWith(events)
 	if err != nil {
 		return nil, err
 	}
@@ -227,6 +241,9 @@ func (b *Builder) Finish(ctx context.Context) (*Result, error) {
 	if err == nil {
 		net, err = withUnobserved(net, merger.unobserved)
 	}
+	if err == nil && events != nil {
+		net, err = merger.withEvents(net, events)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -234,5 +251,6 @@ func (b *Builder) Finish(ctx context.Context) (*Result, error) {
 	return &Result{
 		Network: net, Rows: rows, Loops: merger.loops, Merged: merger.merged, Zeros: merger.zeros,
 		WeightColumn: b.WeightName, OtherWeights: b.otherWeights(), Warnings: b.Warnings,
+		TimeColumn: b.TimeName, LayerColumn: b.LayerName,
 	}, nil
 }

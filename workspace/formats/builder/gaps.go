@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"blockfit/analysis/network"
+	"blockfit/workspace/formats/option"
 	"blockfit/workspace/formats/text"
 )
 
@@ -44,6 +45,24 @@ func (b *Builder) checkGaps() error {
 	for _, g := range b.gaps {
 		if g.blank && g.row != g.column {
 			return g.refusal()
+		}
+	}
+	return nil
+}
+
+// checkGapsOfLayers refuses relations that differ in their unobserved pairs, since all the layers of a network share them.
+func (b *Builder) checkGapsOfLayers() error {
+	if !b.Relations.All() {
+		return nil
+	}
+	relations := map[[2]int32]int{}
+	for _, g := range b.gaps {
+		relations[[2]int32{g.row, g.column}]++
+	}
+	for _, g := range b.gaps {
+		if g.row != g.column && relations[[2]int32{g.row, g.column}] < len(b.Relations.names) {
+			return text.ErrorAt(int(g.line), "a pair is unobserved here but not in every relation, and layers cannot differ so; "+
+				"import each with its own %s", option.Relation)
 		}
 	}
 	return nil

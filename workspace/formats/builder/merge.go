@@ -24,6 +24,9 @@ type merger struct {
 	bothWays             int      // the pairs that were listed in both orders
 	repeat, mirror       *listing // the first seen of each
 	scratch              []float64
+
+	madeArcs bool // undirected edges became two arcs each
+	halved   bool // symmetric arcs became undirected edges
 }
 
 // A listing is one listed edge, stored under one of its ends. From the highest bits down it holds
@@ -53,13 +56,12 @@ func (m *merger) edges() (edges network.Adjacency, directed bool, err error) {
 		}
 		return edges, false, err
 	}
-	twoWay := func(d Direction) bool { return d == Undirected || d == Unstated && !m.Options.Directed }
-	edges, err = m.merge(true, func(d Direction) bool { return !twoWay(d) })
+	edges, err = m.merge(true, func(d Direction) bool { return !m.twoWay(d) })
 	if err != nil {
 		return edges, true, err
 	}
-	if twoWay(Unstated) && listed[Unstated] > 0 || listed[Undirected] > 0 {
-		edges, err = m.addBothWays(edges, twoWay)
+	if m.twoWay(Unstated) && listed[Unstated] > 0 || listed[Undirected] > 0 {
+		edges, err = m.addBothWays(edges)
 		if err != nil {
 			return edges, true, err
 		}
@@ -68,6 +70,11 @@ func (m *merger) edges() (edges network.Adjacency, directed bool, err error) {
 		return m.undirectedIfSymmetric(edges)
 	}
 	return edges, true, nil
+}
+
+// twoWay reports whether a listing stands for two arcs in a directed network.
+func (m *merger) twoWay(d Direction) bool {
+	return d == Undirected || d == Unstated && !m.Options.Directed
 }
 
 // suggestDirection warns of a list that looks like arcs. An undirected list has each pair once, or else each pair twice.
@@ -116,10 +123,10 @@ func (m *merger) merge(directed bool, wanted func(Direction) bool) (network.Adja
 		out.Offsets[node+1] = len(out.Neighbours)
 	}
 	if m.repeat != nil && m.mirror != nil {
-		return out, text.ErrorAt(m.lineOf(*m.repeat),
+		return out, doubtfulRepeats{text.ErrorAt(m.lineOf(*m.repeat),
 			"%s is repeated, and %s is listed both ways (line %d), so this may be a log of events; "+
 				"say how rows combine with %s, max, min or mean, or pass %s",
-			m.pair(*m.repeat), m.pair(*m.mirror), m.lineOf(*m.mirror), option.Merge.Set("sum"), option.Directed)
+			m.pair(*m.repeat), m.pair(*m.mirror), m.lineOf(*m.mirror), option.Merge.Set("sum"), option.Directed)}
 	}
 	return out, nil
 }
@@ -201,10 +208,10 @@ func (m *merger) combine(pair []listing) (float64, error) {
 		if first.place() > second.place() {
 			first, second = second, first
 		}
-		return 0, text.ErrorAt(m.lineOf(second),
+		return 0, doubtfulRepeats{text.ErrorAt(m.lineOf(second),
 			"%s has weight %v, but %v the other way (line %d); combine them with %s, max, min or mean, or pass %s",
 			m.pair(second), table.Number(m.weights[second.place()]), table.Number(m.weights[first.place()]), m.lineOf(first),
-			option.Merge.Set("sum"), option.Directed)
+			option.Merge.Set("sum"), option.Directed)}
 	}
 	if m.repeat == nil && (!mirrored || len(pair) > 2) {
 		m.repeat = last
@@ -225,8 +232,9 @@ func (m *merger) pair(l listing) string {
 }
 
 // addBothWays adds each undirected edge to the arcs, once in each direction.
-func (m *merger) addBothWays(arcs network.Adjacency, twoWay func(Direction) bool) (network.Adjacency, error) {
-	edges, err := m.merge(false, twoWay)
+func (m *merger) addBothWays(arcs network.Adjacency) (network.Adjacency, error) {
+	m.madeArcs = true
+	edges, err := m.merge(false, m.twoWay)
 	if err != nil {
 		return arcs, err
 	}
@@ -267,6 +275,7 @@ func (m *merger) undirectedIfSymmetric(arcs network.Adjacency) (edges network.Ad
 	if slices.Equal(forward.Offsets, backward.Offsets) && slices.Equal(forward.Neighbours, backward.Neighbours) &&
 		slices.Equal(forward.Weights, backward.Weights) {
 		m.merged += whole.EdgeCount() / 2
+		m.halved = true
 		return whole.FilterEdges(func(e network.Edge) bool { return e.Source < e.Target }).Forward(), false, nil
 	}
 	return arcs, true, nil

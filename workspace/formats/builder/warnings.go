@@ -20,5 +20,7 @@ const (
 	RepeatedNodes    analysis.Code = "repeated_nodes"      // a graph file lists one id twice
 	PartsIgnored     analysis.Code = "parts_ignored"       // the file holds data that a network has no place for
 	TimesIgnored     analysis.Code = "times_ignored"       // the file says when nodes or edges exist
+	LayersMissing    analysis.Code = "layers_missing"      // some rows have no layer
+	EventsAdded      analysis.Code = "events_added"        // the times or layers showed that a pair's rows are separate events
 	HierarchyIgnored analysis.Code = "hierarchy_ignored"   // the file puts nodes inside others
 )

@@ -60,7 +60,9 @@ func (b *Builder) EdgeValue(name, value []byte, line int) error {
 // ValueOfEdge gives an edge the value of an attribute.
 func (b *Builder) ValueOfEdge(edge int, name, value []byte, line int) error {
 	if !b.IsWeight(name) {
-		b.otherValue(name, text.Clean(value))
+		if !b.eventValue(edge, name, value, line) {
+			b.otherValue(name, text.Clean(value))
+		}
 		return nil
 	}
 	if b.WeightName == "" {

@@ -13,6 +13,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/table"
+	"blockfit/workspace/clock"
 	"blockfit/workspace/formats"
 )
 
@@ -21,6 +22,7 @@ import (
 type Case struct {
 	Name, Text, Flags, Want string
 	Warning                 string
+	Events                  string // as [SketchEvents] spells them; not checked if empty
 }
 
 // Sketch spells a network in a line: "a-b=2 b-c d; age: a=31 b=40". Arcs are a>b, an unobserved pair is a?b, and
@@ -59,6 +61,28 @@ func Sketch(net *network.Network) string {
 	return text
 }
 
+// SketchEvents spells a network's events as the rows of their table, "a,b,2024-03-01,advice b,c,2024-03-02,advice", or as "none".
+// It also checks that they add up to the network.
+func SketchEvents(t *testing.T, net *network.Network) string {
+	t.Helper()
+	if net.Events() == nil {
+		return "none"
+	}
+	events, err := clock.EventTable(net)
+	if err != nil || !net.AddsUp(net.Events()) {
+		t.Fatalf("the events do not add up to %s (%v)", Sketch(net), err)
+	}
+	rows := make([]string, events.Rows)
+	for row := range rows {
+		var cells []string
+		for _, column := range events.Columns {
+			cells = append(cells, column.Cell(row).String())
+		}
+		rows[row] = strings.Join(cells, ",")
+	}
+	return strings.Join(rows, " ")
+}
+
 // WriteFile writes text to a file.
 func WriteFile(t *testing.T, name, text string) {
 	t.Helper()
@@ -83,6 +107,9 @@ func (c Case) Check(t *testing.T, imported *formats.Import, err error) {
 	if got := Sketch(imported.Network); got != c.Want {
 		t.Errorf("got  %s\nwant %s", got, c.Want)
 	}
+	if got := SketchEvents(t, imported.Network); c.Events != "" && got != c.Events {
+		t.Errorf("got the events %s\nwant           %s", got, c.Events)
+	}
 	warnings := imported.Receipt.Warnings
 	isWanted := func(w analysis.Warning) bool { return w.Code != "" && strings.Contains(w.Spell(asFlag), c.Warning) }
 	if c.Warning != "" && !slices.ContainsFunc(warnings, isWanted) {
@@ -99,8 +126,9 @@ func ParseFlags(t *testing.T, args []string) formats.Options {
 		"format": &o.Format, "encoding": &o.Encoding, "sheet": &o.Sheet, "header": &o.Header, "decimal": &o.Decimal,
 		"separator": &o.Separator, "relation": &o.Relation, "source": &o.Source,
 		"target": &o.Target, "weight": &o.Weight, "merge": &o.Merge,
-		"target-separator": &o.TargetSeparator,
-		"nodes":            &o.Nodes, "nodes-sheet": &o.NodesSheet, "nodes-header": &o.NodesHeader, "id": &o.ID,
+		"target-separator": &o.TargetSeparator, "layer": &o.Layer,
+		"time": &o.Time, "time-zone": &o.TimeZone, "time-origin": &o.TimeOrigin, "date-order": &o.DateOrder,
+		"nodes": &o.Nodes, "nodes-sheet": &o.NodesSheet, "nodes-header": &o.NodesHeader, "id": &o.ID,
 	} {
 		flags.StringVar(value, name, "", "")
 	}

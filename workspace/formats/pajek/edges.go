@@ -64,6 +64,7 @@ func (e *edgeSection) isWanted() bool {
 	if !e.decided {
 		e.decided, e.read = true, e.wanted(e.relation, "")
 	}
+	e.Relations.Resume(e.network.positions[e.relation]) // the line before may have named another
 	return e.read
 }
 

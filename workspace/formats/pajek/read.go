@@ -41,6 +41,7 @@ type network struct {
 	nodes, firstMode int // nodes is -1 before *Vertices
 	vertices         []keptLine
 	wanted           map[int]bool // for each relation's number; 0 is the one without a number
+	positions        map[int]int  // of each, among all the file's relations
 	hasEdgeSection   bool
 }
 
@@ -156,7 +157,7 @@ func (p *reader) startSection(line []byte) error {
 
 func (p *reader) startNetwork(name string) {
 	p.finishNetwork()
-	p.network = &network{name: name, nodes: -1, wanted: map[int]bool{}}
+	p.network = &network{name: name, nodes: -1, wanted: map[int]bool{}, positions: map[int]int{}}
 	p.networks = append(p.networks, p.network)
 }
 
@@ -170,13 +171,20 @@ func (p *reader) finishNetwork() {
 // wanted reports whether a relation of the current network is the one to read.
 func (p *reader) wanted(number int, name string) bool {
 	wanted, seen := p.network.wanted[number]
-	if !seen {
+	switch {
+	case seen:
+	case p.Relations.All() && !p.fitsAsLayer():
+		p.Warnings.Addf(builder.PartsIgnored, "left out the network %s, which has other vertices than %s",
+			text.Quote(cmp.Or(name, p.network.name)), text.Quote(p.chosen.name))
+		p.network.wanted[number] = false
+	default:
 		wanted = p.Relations.Add(cmp.Or(name, p.network.name), cmp.Or(number, len(p.networks)))
-		if wanted {
+		if wanted && p.chosen == nil {
 			p.chosen = p.network
 		}
-		p.network.wanted[number] = wanted
+		p.network.wanted[number], p.network.positions[number] = wanted, p.Relations.Count()
 	}
+	p.Relations.Resume(p.network.positions[number])
 	return wanted
 }
 

@@ -2,6 +2,7 @@ package pajek
 
 import (
 	"bytes"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -37,6 +38,29 @@ func (p *reader) startVertices(rest []byte) (err error) {
 		return err
 	}
 	return nil
+}
+
+// fitsAsLayer reports whether each number stands for the same vertex in the current network as in the first. A project may also
+// hold networks of other vertices, which are left out.
+func (p *reader) fitsAsLayer() bool {
+	n, first := p.network, p.chosen
+	if first == nil || n == first {
+		return true
+	}
+	sameSize := n.nodes == first.nodes && n.firstMode == first.firstMode
+	return sameSize && (len(n.vertices) == 0 || maps.Equal(p.labelsOf(n), p.labelsOf(first)))
+}
+
+// labelsOf returns the label of each vertex that has one, by its number.
+func (p *reader) labelsOf(n *network) map[string]string {
+	labels := map[string]string{}
+	apart := reader{scanner: p.scanner} // since the words of the current line are in use
+	for _, vertex := range n.vertices {
+		if words, _ := apart.split(vertex.text); len(words) > 1 {
+			labels[string(words[0])] = string(words[1])
+		}
+	}
+	return labels
 }
 
 func (p *reader) addVertices(n *network) error {

@@ -27,7 +27,7 @@ type reader struct {
 	wanted map[string]bool // whether each type is read
 }
 
-// Read reads a SIF file into the builder. The types of interaction are pooled, unless the user picks one as the relation.
+// Read reads a SIF file into the builder. The types of interaction are pooled, unless the user picks one or all.
 func Read(t *text.Reader, b *builder.Builder) error {
 	r := &reader{Builder: b, tabs: bytes.IndexByte(t.Head(), '\t') >= 0, wanted: map[string]bool{}}
 	scanner := text.NewLineScanner(t)
@@ -95,5 +95,6 @@ func (r *reader) isWanted(kind string) bool {
 		wanted = r.Options.Relation == "" || r.Relations.Add(kind, len(r.types))
 		r.wanted[kind] = wanted
 	}
+	r.Relations.Resume(slices.Index(r.types, kind) + 1)
 	return wanted
 }

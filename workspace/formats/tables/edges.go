@@ -19,7 +19,10 @@ type edgeTable struct {
 
 	source, target, weight, direction int
 	targets                           []int // target, and any further columns of nominations
-	others                            []int // columns without a role that have held only numbers so far
+	times                             []int // a column of times, or one of dates and one of times of day
+	layer                             int
+	joined                            []byte // the date and the time of day of the current row
+	others                            []int  // columns without a role that have held only numbers so far
 
 	headings [][]byte // those that pandas wrote, if they were dropped
 	firstRow firstRow
@@ -57,6 +60,7 @@ func (t *edgeTable) read() error {
 	if err := t.layout(); err != nil {
 		return err
 	}
+	t.nameEventColumns()
 	t.startSurvey()
 	if err := t.EachRow(t.add); err != nil {
 		return err
@@ -126,6 +130,7 @@ func (t *edgeTable) addEdge(r *sheet.Row, target []byte) error {
 		return err
 	}
 	t.noteOtherWeights(r)
+	t.addEvent(r)
 	if t.weight < 0 {
 		return nil
 	}

@@ -13,12 +13,14 @@ import (
 	"blockfit/workspace/formats/text"
 )
 
-// targetChoices returns the columns of targets as the user gave them. A heading that has a comma is one column.
-func (o Options) targetChoices(header [][]byte) []string {
-	if o.Target == "" || sheet.IndexOfWord(header, o.Target) >= 0 {
-		return []string{o.Target}
+func (o Options) targetChoices(header [][]byte) []string { return splitChoices(o.Target, header) }
+
+// splitChoices returns the columns that the user has listed. A heading that has a comma is one column.
+func splitChoices(list string, header [][]byte) []string {
+	if list == "" || sheet.IndexOfWord(header, list) >= 0 {
+		return []string{list}
 	}
-	choices := strings.Split(o.Target, ",")
+	choices := strings.Split(list, ",")
 	for k, choice := range choices {
 		choices[k] = strings.TrimSpace(choice)
 	}
@@ -27,7 +29,8 @@ func (o Options) targetChoices(header [][]byte) []string {
 
 // namedColumns returns the columns that the user has picked by name.
 func (o Options) namedColumns(header [][]byte) []string {
-	return slices.DeleteFunc(append(o.targetChoices(header), o.Source, o.Weight), isColumnNumber)
+	names := slices.Concat(o.targetChoices(header), []string{o.Source, o.Weight}, o.eventChoices(header))
+	return slices.DeleteFunc(names, isColumnNumber)
 }
 
 // isColumnNumber accepts a choice of column that is not a name.
@@ -69,7 +72,8 @@ func (t *edgeTable) layout() error {
 		} else {
 			t.SkipTitles()
 		}
-		if o.Header == "yes" || o.Header == "" && (len(o.namedColumns(nil)) > 0 || t.startsWithProgramsHeader()) {
+		if o.Header == "yes" ||
+			o.Header == "" && (len(o.namedColumns(nil)) > 0 || t.startsWithProgramsHeader() || t.startsWithEventHeader()) {
 			t.TakeHeader()
 		}
 	}
@@ -210,6 +214,9 @@ func (t *edgeTable) chooseColumns() error {
 	t.others = slices.DeleteFunc(t.UsedColumns(), func(c int) bool {
 		return c == t.source || slices.Contains(t.targets, c) || c == t.weight || c == t.direction || c == 0 && t.hasRowNumbers()
 	})
+	if err := t.chooseEventColumns(); err != nil {
+		return err
+	}
 	if err := t.fillEnds(); err != nil {
 		return err
 	}
@@ -225,13 +232,16 @@ func (t *edgeTable) chooseColumns() error {
 	return nil
 }
 
-func (t *edgeTable) chooseTargets() error {
-	var header [][]byte
-	if t.Header != nil {
-		header = t.Header.Cells
+func (t *edgeTable) headerCells() [][]byte {
+	if t.Header == nil {
+		return nil
 	}
+	return t.Header.Cells
+}
+
+func (t *edgeTable) chooseTargets() error {
 	t.targets = nil
-	for _, choice := range t.options.targetChoices(header) {
+	for _, choice := range t.options.targetChoices(t.headerCells()) {
 		if choice == "" && t.options.Target != "" {
 			return text.ErrorAt(0, "%s has an empty name between its commas", option.Target.Set(t.options.Target))
 		}

@@ -224,7 +224,10 @@ var surveyCases = []formattest.Case{
 }
 
 var konectCases = []formattest.Case{
-	{Name: "weights and times", Text: "% asym posweighted\n1 2 1.125 99\n2 1 3 98\n", Want: "1>2=1.125 2>1=3", Warning: "times"},
+	{
+		Name: "weights and times", Text: "% asym posweighted\n1 2 1.125 99\n2 1 3 98\n", Want: "1>2=1.125 2>1=3",
+		Events: "2,1,98,3 1,2,99,1.125",
+	},
 	{Name: "counted isolates", Text: "% sym unweighted\n% 1 3 3\n1\t2 \n", Want: "1-2 3"},
 	{Name: "several edges", Text: "% sym positive\n1 2\n2 1\n2 3\n", Want: "1-2=2 2-3=1"},
 	{

@@ -21,6 +21,9 @@ type konectHeader struct {
 	edges, sources, targets int // as the optional second line counts them
 }
 
+// konectTimes is the column of times.
+const konectTimes = 3
+
 var konectPattern = text.LazyPattern(`(?i)^\s*%[ \t]*(sym|asym|bip)` +
 	`(?:[ \t]+(unweighted|positive|dynamic|(?:multi)?(?:posweighted|signed|weighted)))?[ \t]*\n` +
 	`(?:%[ \t]*(\d+)[ \t]+(\d+)[ \t]+(\d+)[ \t]*\n)?`)
@@ -48,7 +51,7 @@ func (t *edgeTable) applyKonectHeader() {
 	if t.konect.weights == "positive" || t.konect.weights == "multiposweighted" { // a pair may have several edges
 		b.Options.Merge = cmp.Or(b.Options.Merge, "sum")
 	}
-	if t.Width >= 4 {
+	if t.Width >= 4 && t.konect.weights == "dynamic" { // its rows add and remove edges
 		b.WarnOfTimes()
 	}
 	b.Notation.Typed, b.DefaultDirection = true, builder.Undirected

@@ -22,6 +22,7 @@ type Options struct {
 	Encoding, Sheet, Header, Separator, Decimal string
 
 	Source, Target, Weight string // the columns of an edge table; Target may list several, with commas
+	Time, Layer            string // Time may list a date and a time of day
 	TargetSeparator        string // between several names in one cell of targets
 
 	Listed []string // words such as NA that are targets, because the node table has them as ids

@@ -11,6 +11,7 @@ const (
 	NoNomination     analysis.Code = "no_nomination"      // some cells of targets name nobody
 	DoubtfulNominee  analysis.Code = "doubtful_nominee"   // a target such as 0 may be a code for nobody
 	ListKeptWhole    analysis.Code = "list_kept_whole"    // a target may list several nodes
+	TimesGuessed     analysis.Code = "times_guessed"      // another column could have held the times
 	TotalKept        analysis.Code = "total_kept"         // a node is labelled like a total
 	ModesGuessed     analysis.Code = "modes_guessed"      // a matrix read as two modes may have one
 	TargetsIgnored   analysis.Code = "targets_ignored"    // further columns may hold targets

@@ -27,6 +27,14 @@ func HasLine(err error) bool {
 	return ok
 }
 
+// LineOf returns the line that an error has been placed on, or 0.
+func LineOf(err error) int {
+	if at, ok := errors.AsType[*lineError](err); ok {
+		return at.line
+	}
+	return 0
+}
+
 // ErrorAt formats an error on a line, as [analysis.Errorf] does.
 func ErrorAt(line int, format string, args ...any) error {
 	return &lineError{line, analysis.Errorf(format, args...)}
@@ -37,8 +45,8 @@ func InFile(name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	if at, ok := errors.AsType[*lineError](err); ok && at.line > 0 {
-		name += ":" + strconv.Itoa(at.line)
+	if line := LineOf(err); line > 0 {
+		name += ":" + strconv.Itoa(line)
 	}
 	return analysis.InputErrorf("%s: %w", name, err)
 }

@@ -19,11 +19,18 @@ type gexfReader struct {
 	nodeValues map[string]*builder.Column // by the attribute's id
 	edgeTitles map[string][]byte
 	labels     *builder.Column
-	kinds      map[string]bool // whether each kind of edge is read
+	kinds      map[string]gexfKind
 	dynamic    bool
 	nested     bool
 
 	source, target, weight []byte // of the current edge
+	gexfTimes
+}
+
+// A gexfKind is a kind of edge, with its place among the relations.
+type gexfKind struct {
+	wanted   bool
+	position int
 }
 
 // ReadGEXF reads a GEXF file into the builder.
@@ -32,7 +39,7 @@ func ReadGEXF(t *text.Reader, b *builder.Builder) error {
 		Builder:    b,
 		nodeValues: map[string]*builder.Column{},
 		edgeTitles: map[string][]byte{},
-		kinds:      map[string]bool{},
+		kinds:      map[string]gexfKind{},
 	}
 	b.WeightDefaultsToOne = true
 	g.labels, _ = b.AddColumn([]byte("label"), table.KindText, 0) // the first is within the limit
@@ -54,10 +61,11 @@ func ReadGEXF(t *text.Reader, b *builder.Builder) error {
 				text.Quote(x.Attribute("defaultedgetype")))
 		}
 		g.dynamic = text.IsWord(x.Attribute("mode"), "dynamic")
+		g.startGraph()
 		return x.Children(g.element)
 	})
 	if g.dynamic {
-		b.WarnOfTimes()
+		g.warnOfTimes()
 		b.DropVaryingColumns()
 	}
 	if g.nested {
@@ -118,13 +126,6 @@ func (g *gexfReader) declaration(class string) error {
 	return nil
 }
 
-// noteTimes looks for times on the element just opened. Many files have them without declaring the graph dynamic.
-func (g *gexfReader) noteTimes() {
-	for _, name := range [...]string{"start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals"} {
-		g.dynamic = g.dynamic || g.x.Attribute(name) != nil
-	}
-}
-
 // values visits the attvalue elements inside the attvalues just opened.
 func (g *gexfReader) values(visit func(id, value []byte) error) error {
 	return g.x.Children(func([]byte) error {
@@ -144,6 +145,7 @@ func (g *gexfReader) nodeElement() error {
 		return err
 	}
 	g.noteTimes()
+	g.timedNodes = g.timedNodes || g.hasTimes()
 	g.nested = g.nested || len(x.Attribute("pid")) > 0
 	if label := x.Attribute("label"); label != nil {
 		g.labels.Set(node, label, x.Line)
@@ -151,7 +153,8 @@ func (g *gexfReader) nodeElement() error {
 	return x.Children(func(name []byte) error {
 		if string(name) != "attvalues" {
 			g.nested = g.nested || text.IsWord(name, "nodes", "node", "parents")
-			g.dynamic = g.dynamic || text.IsWord(name, "spells", "slices")
+			g.timedNodes = g.timedNodes || text.IsWord(name, "spells", "slices")
+			g.dynamic = g.dynamic || g.timedNodes
 			return g.element(name)
 		}
 		return g.values(func(id, value []byte) error {
@@ -166,12 +169,13 @@ func (g *gexfReader) nodeElement() error {
 
 // wanted reports whether edges of a kind are read. Kinds are GEXF's relations.
 func (g *gexfReader) wanted(kind []byte) bool {
-	wanted, seen := g.kinds[string(kind)]
+	known, seen := g.kinds[string(kind)]
 	if !seen {
-		wanted = g.Relations.Add(string(kind), len(g.kinds)+1)
-		g.kinds[string(kind)] = wanted
+		known = gexfKind{g.Relations.Add(string(kind), len(g.kinds)+1), len(g.kinds) + 1}
+		g.kinds[string(kind)] = known
 	}
-	return wanted
+	g.Relations.Resume(known.position)
+	return known.wanted
 }
 
 func (g *gexfReader) edgeElement() error {
@@ -184,6 +188,7 @@ func (g *gexfReader) edgeElement() error {
 		return nil
 	}
 	g.noteTimes()
+	g.spells = g.appendTimes(g.spells[:0])
 	g.source, g.target = append(g.source[:0], x.Attribute("source")...), append(g.target[:0], x.Attribute("target")...)
 	weight := x.Attribute("weight")
 	g.weight = append(g.weight[:0], weight...)
@@ -192,8 +197,7 @@ func (g *gexfReader) edgeElement() error {
 	}
 	err := x.Children(func(name []byte) error {
 		if string(name) != "attvalues" {
-			g.dynamic = g.dynamic || text.IsWord(name, "spells", "slices")
-			return nil
+			return g.edgeSpells(name)
 		}
 		return g.values(func(id, value []byte) error {
 			title := g.edgeTitles[string(id)]
@@ -205,11 +209,15 @@ func (g *gexfReader) edgeElement() error {
 					return err
 				}
 			}
+			if g.IsWeight(title) {
+				g.dateWeight()
+			}
 			return g.EdgeValue(title, value, x.Line)
 		})
 	})
 	if err == nil && weight != nil && (g.WeightCount == weighed || !g.IsWeight([]byte("weight"))) {
 		err = g.EdgeValue([]byte("weight"), g.weight, line)
 	}
+	g.dateEdge()
 	return err
 }

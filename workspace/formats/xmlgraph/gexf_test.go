@@ -74,7 +74,7 @@ var gexfCases = []formattest.Case{
 	},
 	{
 		Name: "times in a static graph", Text: gexf("", gexfNodes+`<edges><edge source="a" target="b" start="1"/></edges>`),
-		Want: "a-b", Warning: "times",
+		Want: "a-b", Events: "a,b,1", Warning: "dated by its start",
 	},
 	{Name: "parents", Text: gexf("", `<nodes><node id="a"/><node id="b" pid="a"/></nodes>`), Want: "a b", Warning: "flattened"},
 }

@@ -13,11 +13,11 @@ import (
 // DeriveCommand makes `derive`.
 func DeriveCommand(a *app.App) *cobra.Command { return deriveCommand(a, new(project.Derive)) }
 
-// DeriveArguments spells a step as the arguments of its command.
+// DeriveArguments spells a step as the arguments of its command. That of a slice makes the other slices too.
 func DeriveArguments(step project.Derive) []string {
 	var bound project.Derive
 	flags := deriveCommand(app.New(app.Env{}, nil), &bound).Flags()
-	bound = step
+	bound = step.Whole()
 	return append([]string{"derive", step.From}, app.Arguments(flags)...)
 }
 
@@ -28,9 +28,16 @@ func deriveCommand(a *app.App, step *project.Derive) *cobra.Command {
 		Long: `Make a network from another, so that every model can be fitted to the same nodes.
 
 The steps are taken in the order of the flags below, however they are typed. --undirected adds
-the weights of opposite arcs, and --min-weight keeps nodes that lose all their edges.`,
+the weights of opposite arcs, and --min-weight keeps nodes that lose all their edges.
+
+--edges-where and --split make slices, which keep every node. They see each row of the imported
+file as time, layer, weight, year, month ('2024-03'), week ('2024-W09'), day ('2024-03-01'),
+weekday (1 for Monday to 7) and hour (0 to 23). Where times are seconds from an unknown start, day
+and week count from 0.`,
 		Example: `  blockfit derive school --name pupils --where "classname != 'Teachers'"
   blockfit derive office --name close --min-weight 15 --unweighted --largest-component
+  blockfit derive office --name office --split day
+  blockfit derive office --name lunch --edges-where "hour BETWEEN 12 AND 13"
   blockfit derive survey --name answered --non-respondents "answered = 'no'"
   blockfit derive attendance --name people --two-mode kind --project 2`,
 		Args:              cobra.ExactArgs(1),
@@ -44,6 +51,8 @@ the weights of opposite arcs, and --min-weight keeps nodes that lose all their e
 	flags.SortFlags = false
 	targetFlags(command, &step.Target, "call the new network `NEW`")
 	flags.StringVar(&step.Where, "where", "", "keep the nodes for which this `SQL` condition on id and the attributes is true")
+	flags.StringVar(&step.EdgesWhere, "edges-where", "", "keep the rows of the edges for which this `SQL` condition is true")
+	flags.StringVar(&step.Split, "split", "", "make a network NEW/KEY for each value of this `SQL` expression over those rows")
 	flags.BoolVar(&step.Undirected, "undirected", false, "make an edge of any arc")
 	flags.StringVar(&step.TwoMode, "two-mode", "",
 		"make two modes of the two values of `ATTR`; the one that sorts first is mode 1")
@@ -64,6 +73,9 @@ func runDerive(ctx context.Context, a *app.App, step project.Derive) error {
 	parent, err := p.Network(ctx, step.From)
 	if err != nil {
 		return err
+	}
+	if step.Split != "" {
+		return runSplit(ctx, a, p, step)
 	}
 	saved, err := p.Derive(ctx, step)
 	if err != nil {

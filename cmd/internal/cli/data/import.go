@@ -32,9 +32,9 @@ func importCommand(a *app.App, step *project.Import) *cobra.Command {
 FILE is an edge table (CSV, TSV, spaces or XLSX), a matrix, GraphML, GEXF, GML,
 Pajek, UCINET DL, Matrix Market, SIF, or node-link or Cytoscape JSON. It may be compressed with
 gzip or zstd, and - is standard input. Ids are text. The receipt counts all that was merged or
-set aside.`,
+set aside. Times and layers are kept beside the network, for ` + "`derive`" + ` to slice by.`,
 		Example: `  blockfit import edges.csv --nodes nodes.csv --name school
-  blockfit import contacts.dat.gz --source 2 --target 3 --merge sum
+  blockfit import contacts.dat.gz --time 1 --source 2 --target 3 --merge sum
   blockfit import survey.csv --source ego --target friend1,friend2,friend3 --directed
   blockfit import attendance.csv --two-mode --unobserved unknown.csv
   blockfit import school.gexf --weight duration
@@ -55,12 +55,19 @@ set aside.`,
 	flags.StringVar(&o.TargetSeparator, "target-separator", "",
 		"split a cell that lists several targets at `S`, such as ';' or comma; none keeps cells whole")
 	flags.StringVar(&o.Weight, "weight", "", "the `COL` or edge attribute of weights (default: weight)")
+	flags.StringVar(&o.Time, "time", "",
+		"the `COL` of times, or a date and a time of day as in date,time, or none (default: time, timestamp or date)")
+	flags.StringVar(&o.TimeZone, "time-zone", "",
+		"count days and hours in the zone `Z`, such as Europe/Paris (default: the times' own offset, else UTC)")
+	flags.StringVar(&o.TimeOrigin, "time-origin", "", "the date and time `T` from which the times count seconds")
+	flags.StringVar(&o.DateOrder, "date-order", "", "the order of a date such as 1/2/2024: `dmy|mdy` (default: detect)")
+	flags.StringVar(&o.Layer, "layer", "", "the `COL` of layers or waves, or none (default: layer or wave)")
 	flags.BoolVar(&o.Directed, "directed", false, "read rows as arcs from source to target")
 	flags.BoolVar(&o.Undirected, "undirected", false, "ignore the file's direction")
 	flags.BoolVar(&o.TwoMode, "two-mode", false, "read sources and targets, or rows and columns, as two sets of nodes")
 	flags.StringVar(&o.Unobserved, "unobserved", "", "a table of the `PAIRS` that were not observed, laid out as edges are")
 	flags.StringVar(&o.Merge, "merge", "", "combine a pair's rows by `sum|max|min|mean`; sum counts unweighted rows")
-	flags.StringVar(&o.Relation, "relation", "", "the `NAME` or number of one of the file's relations")
+	flags.StringVar(&o.Relation, "relation", "", "the `NAME` or number of one of the file's relations; all reads them as layers")
 	flags.StringVar(&o.Nodes, "nodes", "", "a `FILE` with a row of attributes for each node")
 	flags.StringVar(&o.NodesHeader, "nodes-header", "",
 		"whether the node table has a header: `yes|no` (default: detect, else as --header)")
@@ -70,6 +77,7 @@ set aside.`,
 	app.CompleteChoices(command, "format", formats.ReadFormats()...)
 	app.CompleteChoices(command, "nodes-header", "yes", "no")
 	app.CompleteChoices(command, "target-separator", append(formats.Separators(), "newline", "none")...)
+	app.CompleteChoices(command, "date-order", "dmy", "mdy")
 	app.CompleteChoices(command, "merge", formats.Merges...)
 	return command
 }
@@ -105,6 +113,7 @@ func runImport(ctx context.Context, a *app.App, step project.Import) error {
 		return err
 	}
 	noticeUnnamed(a, saved.Network)
+	suggestSplit(a, saved.Version.Name, saved.Network)
 	suggestFit(a, saved.Version.Name, saved.Network)
 	return nil
 }

@@ -30,14 +30,31 @@ type shownNetwork struct {
 	Unobserved  int              `json:"unobserved,omitempty"` // pairs
 	Reciprocity *float64         `json:"reciprocity,omitempty"`
 	Attributes  []shownAttribute `json:"attributes"`
+	shownEvents
+}
+
+// savedNetwork is the receipt of a step that stores a network, as --json prints it.
+type savedNetwork struct {
+	shownNetwork
+	Stored bool `json:"stored"`
 }
 
 func describeNetwork(v workspace.Version, net *network.Network, r formats.Receipt) shownNetwork {
+	return describeContent(net, describeAttributes(net)).as(v, r)
+}
+
+// as adds what the workspace knows of a network.
+func (n shownNetwork) as(v workspace.Version, r formats.Receipt) shownNetwork {
 	r.Warnings = append(analysis.Warnings{}, r.Warnings...) // lists, never null
 	r.OtherWeights = append([]string{}, r.OtherWeights...)
+	n.Version, n.Receipt = v, r
+	return n
+}
+
+func describeContent(net *network.Network, attributes []shownAttribute) shownNetwork {
 	shown := shownNetwork{
-		Version: v, Receipt: r, Weight: net.TotalWeight(), Isolates: net.Isolates(),
-		Unobserved: net.Dyads().UnobservedCount(), Attributes: describeAttributes(net),
+		Weight: net.TotalWeight(), Isolates: net.Isolates(), Unobserved: net.Dyads().UnobservedCount(),
+		Attributes: attributes, shownEvents: describeEvents(net.Events()),
 	}
 	if sizes := net.Dyads().ModeSizes(); net.TwoMode() {
 		shown.Modes = sizes[:]
@@ -60,10 +77,7 @@ func printSaved(ctx context.Context, a *app.App, p *project.Project, saved *proj
 	noticeUnchanged(a, saved)
 	shown := describeNetwork(saved.Version, saved.Network, saved.Receipt.Receipt)
 	defer a.Warn(saved.Receipt.Warnings...)
-	err := a.Out.Emit(struct {
-		shownNetwork
-		Stored bool `json:"stored"`
-	}{shown, saved.Stored}, func() { printNetwork(a, shown) })
+	err := a.Out.Emit(savedNetwork{shown, saved.Stored}, func() { printNetwork(a, shown) })
 	if err != nil || !saved.Stored || !target.Replace {
 		return err
 	}
@@ -131,6 +145,7 @@ func printNetwork(a *app.App, n shownNetwork, further ...terminal.Field) {
 		fields.Add("modes", document.Count(n.Modes[0], "node")+" in the first and "+document.Integer(n.Modes[1])+" in the second")
 	}
 	fields.Add("weights", weights)
+	fields = append(fields, n.eventFields()...)
 	if n.Reciprocity != nil {
 		fields.Add("reciprocity", document.Number(*n.Reciprocity)+" of the arcs are returned")
 	}

@@ -1,0 +1,407 @@
+package network
+
+import (
+	"errors"
+	"iter"
+	"math"
+	"slices"
+
+	"blockfit/analysis/table"
+)
+
+// An EventLog lists ties with their times and layers, one row for each event. It is the contact sequence of Holme and Saramäki,
+// "Temporal networks", Physics Reports 519, 97 (2012).
+//
+// Rows are sorted by time, layer, source, target and weight, so a period is one stretch of them. Without direction, the source
+// is the lower end. A log never changes, and all the slices of a network share it.
+type EventLog struct {
+	Sources, Targets []int32
+	Times            []float64 // nil without times; NaN where one is missing
+	Layers           []int32   // nil without layers; an index in LayerNames, or Missing
+	Weights          []float64 // nil when all are 1
+
+	LayerNames []table.Value // all text or all numbers, in order
+	Clock      Clock
+}
+
+// A Clock says what the times of events mean.
+type Clock struct {
+	Unit TimeUnit `json:"unit,omitempty"`
+	// Zone is the time zone whose calendar the times are read on. It is empty if their origin is unknown.
+	Zone   string  `json:"zone,omitempty"`
+	Origin float64 `json:"origin,omitempty"` // of time 0, in seconds since 1970 UTC
+}
+
+// A TimeUnit is how a file gave its times.
+type TimeUnit string
+
+// The units. Dates, with or without a time of day, are held as seconds since 1970 UTC.
+const (
+	Seconds      TimeUnit = "seconds"
+	Milliseconds TimeUnit = "milliseconds"
+	Microseconds TimeUnit = "microseconds"
+	Nanoseconds  TimeUnit = "nanoseconds"
+	Years        TimeUnit = "years"
+	Dates        TimeUnit = "dates"
+	DateTimes    TimeUnit = "datetimes"
+)
+
+// A Merge is how the weights of a pair's events make the weight of its edge.
+type Merge string
+
+// The ways to merge. Under MergeAny, any event makes an edge of weight 1.
+const (
+	MergeAny  Merge = "any"
+	MergeSum  Merge = "sum"
+	MergeMax  Merge = "max"
+	MergeMin  Merge = "min"
+	MergeMean Merge = "mean"
+)
+
+// A Span is the rows of a log from From up to, but not including, To.
+type Span struct{ From, To int32 }
+
+// Spans are stretches of a log, in order and with gaps between them.
+type Spans []Span
+
+// Join appends rows that come after all the others.
+func (s *Spans) Join(span Span) {
+	if last := len(*s) - 1; last >= 0 && (*s)[last].To == span.From {
+		(*s)[last].To = span.To
+	} else {
+		*s = append(*s, span)
+	}
+}
+
+// Events are the rows of a log that add up to a network.
+type Events struct {
+	*EventLog
+	Spans Spans
+	Merge Merge
+}
+
+// NewEvents sorts rows that come in any order, in place. They must hold no self-loop.
+func NewEvents(log EventLog, merge Merge, directed bool) *Events {
+	if !directed {
+		for k, source := range log.Sources {
+			log.Sources[k], log.Targets[k] = min(source, log.Targets[k]), max(source, log.Targets[k])
+		}
+	}
+	log.sort()
+	return log.whole(merge).withoutUnused()
+}
+
+func (l *EventLog) whole(merge Merge) *Events {
+	return &Events{l, Spans{{0, int32(len(l.Sources))}}, merge}
+}
+
+// Len returns the number of events.
+func (e *Events) Len() int {
+	count := 0
+	for _, span := range e.Spans {
+		count += int(span.To - span.From)
+	}
+	return count
+}
+
+// Rows yields the row of each event in the log, in order.
+func (e *Events) Rows() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, span := range e.Spans {
+			for row := span.From; row < span.To; row++ {
+				if !yield(int(row)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Weighted reports whether an event may have another weight than 1.
+func (e *Events) Weighted() bool { return e.Weights != nil && e.Merge != MergeAny }
+
+// Weight returns the weight of a row.
+func (e *Events) Weight(row int) float64 {
+	if !e.Weighted() {
+		return 1
+	}
+	return e.Weights[row]
+}
+
+// Ends returns the ends of a row of the network's log. With two modes, the source is the end in the first.
+func (n *Network) Ends(log *EventLog, row int) (source, target string) {
+	i, j := log.Sources[row], log.Targets[row]
+	if n.TwoMode() && n.dyads.secondMode[i] {
+		i, j = j, i
+	}
+	return n.ids[i], n.ids[j]
+}
+
+// Layer returns the layer of a row, which may be missing.
+func (l *EventLog) Layer(row int) table.Value {
+	if l.Layers == nil || l.Layers[row] == Missing {
+		return table.Value{}
+	}
+	return l.LayerNames[l.Layers[row]]
+}
+
+// Select returns other rows of the same log.
+func (e *Events) Select(spans Spans) *Events { return &Events{e.EventLog, spans, e.Merge} }
+
+// Filter returns the events whose rows keep accepts.
+func (e *Events) Filter(keep func(row int) bool) *Events {
+	var spans Spans
+	for row := range e.Rows() {
+		if keep(row) {
+			spans.Join(Span{int32(row), int32(row + 1)})
+		}
+	}
+	return e.Select(spans)
+}
+
+// Compact returns the same events in a log that holds nothing else. Equal events have equal compact logs.
+func (e *Events) Compact() *Events {
+	if e.Len() == len(e.Sources) && e.Weighted() == (e.Weights != nil) {
+		return e
+	}
+	return e.copyRows().whole(e.Merge).withoutUnused()
+}
+
+func (e *Events) copyRows() *EventLog {
+	log := *e.EventLog
+	log.Sources, log.Targets = gather(e, e.Sources), gather(e, e.Targets)
+	log.Times, log.Layers, log.Weights = gather(e, e.Times), gather(e, e.Layers), gather(e, e.Weights)
+	return &log
+}
+
+func gather[T any](e *Events, column []T) []T {
+	if column == nil {
+		return nil
+	}
+	gathered := make([]T, 0, e.Len())
+	for _, span := range e.Spans {
+		gathered = append(gathered, column[span.From:span.To]...)
+	}
+	return gathered
+}
+
+// withoutUnused drops weights that say nothing and layers that no row has, from a log that is not yet shared.
+func (e *Events) withoutUnused() *Events {
+	if e.Merge == MergeAny || !slices.ContainsFunc(e.Weights, func(w float64) bool { return w != 1 }) {
+		e.Weights = nil
+	}
+	used := make([]bool, len(e.LayerNames))
+	for _, layer := range e.Layers {
+		if layer != Missing {
+			used[layer] = true
+		}
+	}
+	if !slices.Contains(used, false) {
+		return e
+	}
+	renumbered, _ := numberKept(used)
+	for row, layer := range e.Layers {
+		if layer != Missing {
+			e.Layers[row] = int32(renumbered[layer])
+		}
+	}
+	var names []table.Value
+	for layer, name := range e.LayerNames {
+		if used[layer] {
+			names = append(names, name)
+		}
+	}
+	e.LayerNames = names
+	return e
+}
+
+// Check refuses events that do not fit a number of nodes, as those of a damaged file may not.
+func (e *Events) Check(nodes int) error {
+	rows := len(e.Sources)
+	fits := func(length int) bool { return length == 0 || length == rows }
+	sound := len(e.Targets) == rows && fits(len(e.Times)) && fits(len(e.Layers)) && fits(len(e.Weights))
+	for _, span := range e.Spans {
+		sound = sound && 0 <= span.From && span.From <= span.To && int(span.To) <= rows
+		for row := span.From; sound && row < span.To; row++ {
+			sound = max(uint32(e.Sources[row]), uint32(e.Targets[row])) < uint32(nodes) &&
+				(e.Layers == nil || Missing <= e.Layers[row] && int(e.Layers[row]) < len(e.LayerNames))
+		}
+	}
+	if !sound {
+		return errors.New("network: the events do not fit the nodes")
+	}
+	return nil
+}
+
+// moved returns the events with their ends renumbered, in a log of their own.
+func (e *Events) moved(renumbered []int, directed bool) *Events {
+	log := e.copyRows()
+	for k := range log.Sources {
+		log.Sources[k], log.Targets[k] = int32(renumbered[log.Sources[k]]), int32(renumbered[log.Targets[k]])
+	}
+	return NewEvents(*log, e.Merge, directed)
+}
+
+// addUp merges the events of each pair into an edge. A pair whose weight comes to 0 has none.
+func (e *Events) addUp(nodes int) Adjacency {
+	keys := make([]sortKey, 0, e.Len())
+	for row := range e.Rows() {
+		keys = append(keys, sortKey{pack(e.Sources[row], e.Targets[row]), math.Float64bits(e.Weight(row))})
+	}
+	sortKeys(keys)
+	edges := Adjacency{Offsets: make([]int, nodes+1)}
+	for len(keys) > 0 {
+		size := 1
+		for size < len(keys) && keys[size][0] == keys[0][0] {
+			size++
+		}
+		if weight := e.Merge.weightOf(keys[:size]); weight > 0 {
+			source, target := unpack(keys[0][0])
+			edges.Offsets[source+1]++
+			edges.Neighbours = append(edges.Neighbours, target)
+			edges.Weights = append(edges.Weights, weight)
+		}
+		keys = keys[size:]
+	}
+	for i := range nodes {
+		edges.Offsets[i+1] += edges.Offsets[i]
+	}
+	return edges
+}
+
+// weightOf merges the weights of one pair, which come in increasing order so that their sum always rounds alike.
+func (m Merge) weightOf(pair []sortKey) float64 {
+	least, most, sum := math.Float64frombits(pair[0][1]), 0.0, 0.0
+	for _, key := range pair {
+		most = math.Float64frombits(key[1])
+		sum += most
+	}
+	switch m {
+	case MergeSum:
+		return sum
+	case MergeMin:
+		return least
+	case MergeMean:
+		return min(max(sum/float64(len(pair)), least), most)
+	}
+	return most
+}
+
+// Events returns the events that add up to the network, or nil if it has neither times nor layers. A network that is made from
+// this one by changing its edges has none, until [Network.WithEventsOf] carries them over.
+func (n *Network) Events() *Events { return n.events }
+
+// WithEvents returns the network with the events that its edges are known to come from, or with none.
+func (n *Network) WithEvents(events *Events) *Network {
+	out := *n
+	out.events, out.addedUp = events, false
+	return &out
+}
+
+// WithOwnLog returns a network that has events with a log that holds no others.
+func (n *Network) WithOwnLog() *Network {
+	out := *n
+	out.events = n.events.Compact()
+	return &out
+}
+
+// AddUp returns the network that some events make on these nodes, with their attributes, modes and unobserved pairs.
+func (n *Network) AddUp(events *Events) *Network {
+	out := derived(n.ids, events.addUp(len(n.ids)), n.directed, n.attributes)
+	out.dyads, out.events, out.addedUp = n.dyads, events, true
+	return out
+}
+
+// AddedUp reports whether the edges were computed from the events, and so can be again, bit for bit.
+func (n *Network) AddedUp() bool { return n.addedUp }
+
+// EventsOrEdges returns the network's events or, if it has none, an event for each edge.
+func (n *Network) EventsOrEdges() *Events {
+	if n.events != nil {
+		return n.events
+	}
+	return (&EventLog{Sources: n.sources(), Targets: n.edges.Neighbours, Weights: n.edges.Weights}).whole(MergeSum)
+}
+
+// WithEventsOf gives a network those events of the one that it was made from which lie on its own edges. It reports false, and
+// gives none, if they do not add up to it. So it is when the maxima of two opposite arcs have been added together.
+func (n *Network) WithEventsOf(from *Network) (*Network, bool) {
+	if n.events != nil || from.events == nil {
+		return n, true
+	}
+	renumbered := MatchIDs(from.ids, n.ids)
+	events := from.events.Filter(func(row int) bool {
+		i, j := renumbered[from.events.Sources[row]], renumbered[from.events.Targets[row]]
+		return i >= 0 && j >= 0 && n.Weight(int32(i), int32(j)) > 0
+	})
+	if len(n.ids) != len(from.ids) || n.directed != from.directed {
+		events = events.moved(renumbered, n.directed)
+	}
+	for _, merge := range []Merge{events.Merge, MergeAny} {
+		sum := n.AddUp(&Events{events.EventLog, events.Spans, merge})
+		if sum.edges.equal(n.edges, 0) {
+			return sum, true
+		}
+		if sum.edges.equal(n.edges, roundingOfSums) {
+			return n.WithEvents(sum.events), true
+		}
+	}
+	return n, false
+}
+
+// roundingOfSums is the relative difference that adding weights in another order may make.
+const roundingOfSums = 1e-12
+
+// AddsUp reports whether the events give the network's edges.
+func (n *Network) AddsUp(events *Events) bool {
+	return events.addUp(len(n.ids)).equal(n.edges, roundingOfSums)
+}
+
+func (a Adjacency) equal(b Adjacency, tolerance float64) bool {
+	if !slices.Equal(a.Offsets, b.Offsets) || !slices.Equal(a.Neighbours, b.Neighbours) {
+		return false
+	}
+	for k := range a.Neighbours {
+		if math.Abs(a.Weight(k)-b.Weight(k)) > tolerance*b.Weight(k) {
+			return false
+		}
+	}
+	return true
+}
+
+// sort puts the rows in their canonical order.
+func (l *EventLog) sort() {
+	keys := make([]sortKey, len(l.Sources))
+	for row := range keys {
+		layer := Missing
+		if l.Layers != nil {
+			layer = l.Layers[row]
+		}
+		keys[row] = sortKey{0, pack(layer-Missing, l.Sources[row]), pack(l.Targets[row], int32(row))}
+		if l.Times != nil {
+			keys[row][0] = OrderedBits(l.Times[row])
+		}
+	}
+	sortKeys(keys)
+	unsorted := slices.Clone(l.Weights)
+	for row, key := range keys {
+		layer, source := unpack(key[1])
+		target, was := unpack(key[2])
+		l.Sources[row], l.Targets[row] = source, target
+		if l.Times != nil {
+			l.Times[row] = FromOrderedBits(key[0])
+		}
+		if l.Layers != nil {
+			l.Layers[row] = layer + Missing
+		}
+		if l.Weights != nil {
+			l.Weights[row] = unsorted[was]
+		}
+	}
+	for from, to := 0, 1; l.Weights != nil && from < len(keys); to++ {
+		if to == len(keys) || keys[to][0] != keys[from][0] || keys[to][1] != keys[from][1] || l.Targets[to] != l.Targets[from] {
+			slices.Sort(l.Weights[from:to])
+			from = to
+		}
+	}
+}
