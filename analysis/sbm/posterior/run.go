@@ -22,7 +22,7 @@ type run struct {
 const (
 	fewestSweeps = 40
 	leastWork    = 50e6
-	mostWork     = 2500e6
+	mostWork     = 3000e6
 	trialShare   = 0.2 // of mostWork, after which the chains stop if all of it would clearly not be enough
 	soughtESS    = 2000
 	soughtRHat   = 1.01

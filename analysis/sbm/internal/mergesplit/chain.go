@@ -48,12 +48,12 @@ func NewChain(target *Target, levels [][]int32, usualBlocks int, random *rand.Ra
 
 // The moves that a sweep tries on a level, for each block that the level is expected to have.
 const (
-	mergesAndSplitsPerBlock = 1.0
-	resplitsPerBlock        = 0.03
+	mergesAndSplitsPerBlock = 1.5
+	resplitsPerBlock        = 0.02
 	itemsPerGroup           = 3.0 // as expected on an upper level
 )
 
-// Sweep offers a move to every node, and tries merges and splits. It then does the like on each level above.
+// Sweep offers moves to every node, and tries merges and splits. It then does the like on each level above.
 func (c *Chain) Sweep() {
 	for v := range int32(c.Graph.Nodes) {
 		c.moveItem(c.finest, v)

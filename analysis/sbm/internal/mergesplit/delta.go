@@ -51,7 +51,7 @@ func (s *state) nodesDelta(from, to int32) float64 {
 			}
 		}
 		delta += factorials.Of(source[to]) - factorials.Of(source[to]+k.across(i, from, to, s.sides))
-		s.work += len(k.blocks[i])
+		s.work += overhead + len(k.blocks[i])
 	}
 	source, target := lv.row(0, from)[from], lv.row(0, to)[to]
 	delta += g.WithinGain(s.edgesWithin(source)) - g.WithinGain(s.edgesWithin(source-k.within(from, s.sides)))

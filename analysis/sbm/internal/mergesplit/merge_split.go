@@ -20,7 +20,7 @@ type pair struct {
 
 // Most divisions are sequential allocations alone, which are the cheapest. Scans find those that need more care.
 const (
-	scanChance       = 0.1
+	scanChance       = 0.05
 	scansPerDivision = 3
 )
 

@@ -4,8 +4,8 @@ import "math"
 
 // The chances that shape the proposals. They change how fast a chain mixes, and not what it converges to.
 const (
-	birthChance   = 0.05 // that an item is offered a new block of its own
-	uniformChance = 0.1  // that it is offered any block of its mode, and not one that its neighbours suggest
+	birthChance   = 0.03 // that an item is offered a new block of its own
+	uniformChance = 0.3  // that it is offered any block of its mode, and not one that its neighbours suggest
 	siblingChance = 0.7  // that a new block has the parent of the one that it comes from, and not any parent
 )
 
@@ -88,10 +88,17 @@ func parentChance(lv *level, r, parent int32) float64 {
 	return chance
 }
 
-// moveItem offers one item another block, or a new one of its own.
+// moveItem makes one item a few offers, since its links are costly to gather and stay the same wherever it moves.
 func (c *Chain) moveItem(lv *level, item int32) {
-	r := lv.label[item]
+	const offers = 3
 	c.gather(lv, item)
+	for range offers {
+		c.offer(lv, lv.label[item])
+	}
+}
+
+// offer proposes another block, or a new one of its own, to the gathered item, which is in r.
+func (c *Chain) offer(lv *level, r int32) {
 	if c.random.Float64() < birthChance {
 		c.tryBirth(lv, r)
 		return

@@ -25,7 +25,7 @@ type state struct {
 	scores     *scoreSums // in a scored graph
 }
 
-// overhead is the work of pricing a move, besides that of its links.
+// overhead is the work of gathering an item or pricing a move, besides that of the links.
 const overhead = 20
 
 func newState(target *Target, levels [][]int32) *state {

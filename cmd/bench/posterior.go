@@ -1,0 +1,196 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"blockfit/analysis"
+	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm"
+	"blockfit/cmd/bench/enumeration"
+	"blockfit/cmd/bench/harness"
+)
+
+//go:embed posterior.py
+var nestedSamplerScript string
+
+// peerPosterior is what graph-tool's two chains gave.
+type peerPosterior struct {
+	Seconds, ESS float64
+	Mean         float64 `json:"description_length_mean"`
+	SD           float64 `json:"description_length_sd"`
+}
+
+func (p peerPosterior) standardError() float64 { return p.SD / math.Sqrt(p.ESS) }
+
+func sampleWithGraphTool(b *harness.Bench, edges string, nested bool, seconds int) peerPosterior {
+	script := b.Shared("peers/hierarchy.py")
+	args := []string{script, "sample"}
+	if nested {
+		args = []string{"-c", nestedSamplerScript, filepath.Dir(script)}
+	}
+	return harness.Decode[peerPosterior](b, b.Python(append(args, edges, strconv.Itoa(seconds))...))
+}
+
+// samplePosterior measures the whole command.
+func samplePosterior(b *harness.Bench, input harness.Input, nested bool, flags ...string) (harness.Usage, *sbm.Posterior) {
+	command := []string{"fit", "sbm", "net", "--posterior", "--weights=ignore", "--flat=" + strconv.FormatBool(!nested), "--json"}
+	usage := b.ProjectWith(input).Run(append(command, flags...)...)
+	return usage, harness.ResultOf[sbm.Result](b, usage).Posterior
+}
+
+func standardError(p *sbm.Posterior) float64 { return p.LengthSD / math.Sqrt(p.ESS) }
+
+func benchFlatPosterior(b *harness.Bench)   { raceGraphToolsSampler(b, false) }
+func benchNestedPosterior(b *harness.Bench) { raceGraphToolsSampler(b, true) }
+
+// raceGraphToolsSampler compares the times for a thousand effective draws of the length. Ours includes the searches and the
+// warm-up, and graph-tool's leaves out its search. The proposals were not tuned on the last two networks.
+func raceGraphToolsSampler(b *harness.Bench, nested bool) {
+	const draws = 1000
+	inputs := []harness.Input{b.Real("karate"), b.Real("football"), b.Real("school")}
+	for _, name := range []string{"davis", "fungus"} {
+		inputs = append(inputs, harness.Input{Name: name + ", as one mode", Edges: b.Shared("data/" + name + "_edges.csv")})
+	}
+	for _, input := range inputs {
+		usage, ours := samplePosterior(b, input, nested, "--degree-corrected=yes")
+		usage.Seconds *= draws / ours.ESS
+		peer := sampleWithGraphTool(b, input.Edges, nested, 5)
+		row := harness.Row{
+			Task: "`fit sbm --posterior`, for 1,000 effective draws", Input: input.Name, Ours: usage,
+			Peer: "graph-tool", PeerSeconds: peer.Seconds * draws / peer.ESS, MinSpeedup: 10,
+		}
+		gap, spread := math.Abs(ours.LengthMean-peer.Mean), math.Hypot(standardError(ours), peer.standardError())
+		if !nested { // graph-tool's nested sampler misses the exact mean, as the study of enumerations shows
+			row.Task = "`fit sbm --flat --posterior`, for 1,000 effective draws"
+			row.Also = []harness.Target{
+				harness.Targetf(gap <= 4*spread, "mean length %.2f against %.2f, ± %.2f", ours.LengthMean, peer.Mean, spread),
+			}
+		}
+		b.Add(row)
+	}
+}
+
+// tiedPairs returns the edges among some nodes.
+func tiedPairs(nodes int, tied func(i, j int) bool) (edges [][2]int) {
+	for j := range nodes {
+		for i := range j {
+			if tied(i, j) {
+				edges = append(edges, [2]int{i, j})
+			}
+		}
+	}
+	return edges
+}
+
+// writeGraph writes a network whose ids sort as the nodes' numbers do.
+func writeGraph(b *harness.Bench, name string, nodes int, edges [][2]int) harness.Input {
+	dir, ids := b.TempDir(), network.NumberedIDs(nodes)
+	input := harness.Input{Name: name, Edges: filepath.Join(dir, "edges.csv"), Nodes: filepath.Join(dir, "nodes.csv")}
+	b.WriteFile(input.Edges, func(w io.Writer) {
+		fmt.Fprintln(w, "source,target")
+		for _, edge := range edges {
+			fmt.Fprintf(w, "%s,%s\n", ids[edge[0]], ids[edge[1]])
+		}
+	})
+	b.WriteFile(input.Nodes, func(w io.Writer) { fmt.Fprintln(w, "id\n"+strings.Join(ids, "\n")) })
+	return input
+}
+
+func studyPosteriorExact(b *harness.Bench) {
+	var rows [][]string
+	for _, graph := range []struct {
+		name string
+		tied func(i, j int) bool
+	}{
+		{"two cliques with a bridge", func(i, j int) bool { return j < 5 || i >= 5 || j == i+1 }},
+		{"nearly complete bipartite", func(i, j int) bool { return i < 4 && j >= 4 && j != i+4 || j == 1 }},
+	} {
+		edges := tiedPairs(enumeration.Nodes, graph.tied)
+		input := writeGraph(b, graph.name, enumeration.Nodes, edges)
+		all := enumeration.New(edges)
+		for k, model := range []string{"flat, plain", "flat, corrected", "nested, plain", "nested, corrected"} {
+			corrected, nested := k%2 == 1, k >= 2
+			mean, blocks := all.Posterior(corrected, nested)
+			_, ours := samplePosterior(b, input, nested, "--effort=10", "--degree-corrected="+[]string{"no", "yes"}[k%2])
+			for _, f := range ours.Blocks {
+				blocks[f.Number] -= f.Share
+			}
+			gap := max(slices.Max(blocks), -slices.Min(blocks))
+			met := ours.Mixed && math.Abs(ours.LengthMean-mean) <= 4*standardError(ours) && gap <= 0.015
+			peer := ""
+			if corrected {
+				theirs := sampleWithGraphTool(b, input.Edges, nested, 1)
+				peer = fmt.Sprintf("%.3f ± %.3f", theirs.Mean, theirs.standardError())
+			}
+			rows = append(rows, []string{
+				graph.name, model, fmt.Sprintf("%.3f", mean), fmt.Sprintf("%.3f ± %.3f", ours.LengthMean, standardError(ours)),
+				peer, fmt.Sprintf("%.4f", gap), harness.Targetf(met, "within 4 errors, and 0.015").String(),
+			})
+		}
+	}
+	b.Table("The posterior of nine nodes, against the sum over every partition or hierarchy.",
+		[]string{"Graph", "Model", "Exact mean length", "Sampled", "graph-tool", "Largest error in P(B)", "Target"}, rows)
+}
+
+// studyPosteriorCalibration plants groups whose signal is little above the least that can be detected in a large network,
+// where (c_in - c_out)² = K² c: Decelle, Krzakala, Moore and Zdeborová, Phys. Rev. E 84, 066106 (2011).
+func studyPosteriorCalibration(b *harness.Bench) {
+	const (
+		networks = 6 // of each kind
+		degree   = 8
+	)
+	var stated, right, nodes [10]float64 // by tenths of the probability
+	mixed := 0
+	for k := range 2 * networks {
+		groups, size, signal := 2, 300, 2.0
+		if k >= networks {
+			groups, size, signal = 3, 240, 2.2
+		}
+		random := analysis.Random(1, uint64(k))
+		truth := make([]int32, size)
+		for v := range truth {
+			truth[v] = random.Int32N(int32(groups))
+		}
+		contrast := float64(groups) * math.Sqrt(signal*degree)
+		between := degree - contrast/float64(groups)
+		edges := tiedPairs(size, func(i, j int) bool {
+			return random.Float64()*float64(size) < between+contrast*float64(analysis.OneIf(truth[i] == truth[j]))
+		})
+		_, p := samplePosterior(b, writeGraph(b, fmt.Sprint("planted ", k), size, edges), true)
+		if !p.Mixed {
+			continue
+		}
+		mixed++
+		labels := p.Memberships.Labels()
+		matched := partition.Cross(labels, truth).Match()
+		for v, r := range labels {
+			probability := p.Memberships.Probability(int32(v), r)
+			tenth := min(int(10*probability-0.5), 9)
+			nodes[tenth]++
+			stated[tenth] += probability
+			isRight := func(c partition.Cell) bool { return c.Row == r && c.Column == truth[v] }
+			right[tenth] += float64(analysis.OneIf(slices.ContainsFunc(matched, isRight)))
+		}
+	}
+	var rows [][]string
+	for tenth := 5; tenth < len(nodes); tenth++ {
+		n := nodes[tenth]
+		want, got := stated[tenth]/n, right[tenth]/n
+		margin := 0.01 + 3*math.Sqrt(want*(1-want)/n)
+		rows = append(rows, []string{
+			fmt.Sprintf("%d%%", 10*tenth+10), fmt.Sprint(n), fmt.Sprintf("%.1f%%", 100*want), fmt.Sprintf("%.1f%%", 100*got),
+			harness.Targetf(math.Abs(got-want) <= margin, "within %.1f points", 100*margin).String(),
+		})
+	}
+	b.Table(fmt.Sprintf("How often a node's likeliest block is its planted one, in the %d of %d networks whose chains mixed. "+
+		"They have two or three groups, a mean degree of %d, and about twice the least signal that can be detected.",
+		mixed, 2*networks, degree), []string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
+}
