@@ -101,17 +101,15 @@ func (c clustering) explanation(of cluster) Explanation {
 // bisect looks for two halves of a cluster that are distinct from each other and from the other clusters. It tries a few
 // draws far from the consensus as the seed of the second half.
 func (c clustering) bisect(whole cluster, others []cluster) (halves [2]cluster, found bool) {
-	distances := make([]int, len(c.draws))
-	for _, k := range whole.members {
-		distances[k] = distance(c.draws[k].labels, whole.consensus)
-	}
-	byDistance := slices.SortedStableFunc(slices.Values(whole.members), func(a, b int) int { return distances[a] - distances[b] })
+	byDistance := c.nearestFirst(whole.members, whole.consensus)
 	for _, quantile := range []float64{0.8, 0.9, 0.97} {
-		seed := byDistance[int(quantile*float64(len(byDistance)))]
-		if distances[seed] < fewestMoved {
+		seed := c.draws[byDistance[int(quantile*float64(len(byDistance)))]].labels
+		if distance(seed, whole.consensus) < fewestMoved {
 			continue
 		}
-		halves, found = c.twoModes(whole.members, [2][]int32{whole.consensus, c.draws[seed].labels})
+		// A single draw is too noisy for a centre, so the second is the consensus of those around the seed.
+		around := c.nearestFirst(whole.members, seed)[:c.smallest()]
+		halves, found = c.twoModes(whole.members, [2][]int32{whole.consensus, c.newCluster(around).consensus})
 		isRepeated := func(other cluster) bool { return !distinct(halves[0], other) || !distinct(halves[1], other) }
 		if found && distinct(halves[0], halves[1]) && !slices.ContainsFunc(others, isRepeated) {
 			return halves, true
@@ -119,6 +117,17 @@ func (c clustering) bisect(whole cluster, others []cluster) (halves [2]cluster, 
 	}
 	return halves, false
 }
+
+func (c clustering) nearestFirst(members []int, centre []int32) []int {
+	distances := make([]int, len(c.draws))
+	for _, k := range members {
+		distances[k] = distance(c.draws[k].labels, centre)
+	}
+	return slices.SortedStableFunc(slices.Values(members), func(a, b int) int { return distances[a] - distances[b] })
+}
+
+// smallest returns the fewest draws that make an explanation.
+func (c clustering) smallest() int { return max(int(leastShare*float64(len(c.draws))), fewestDraws) }
 
 // twoModes gives each draw to the nearer of two centres, moves each centre to its draws' consensus, and repeats: the k-modes
 // of Huang, Data Min. Knowl. Discov. 2, 283 (1998). It fails if a half is too small for an explanation.
@@ -142,8 +151,7 @@ func (c clustering) twoModes(members []int, centres [2][]int32) (halves [2]clust
 			centres[side] = halves[side].consensus
 		}
 	}
-	smaller := min(len(halves[0].members), len(halves[1].members))
-	return halves, float64(smaller) >= max(leastShare*float64(len(c.draws)), fewestDraws)
+	return halves, min(len(halves[0].members), len(halves[1].members)) >= c.smallest()
 }
 
 // distance counts the nodes whose labels differ.

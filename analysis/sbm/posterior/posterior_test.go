@@ -84,7 +84,7 @@ func TestExplanationsAreModesAndNotNoise(t *testing.T) {
 			t.Errorf("independent noise of %g gives %d explanations", chance, len(found))
 		}
 	}
-	found := explain(append(noisy(first, 300, 0.05, random), noisy(second, 100, 0.05, random)...))
+	found := explain(append(noisy(first, 300, 0.1, random), noisy(second, 100, 0.1, random)...))
 	want := []Explanation{
 		{Share: 0.75, Chains: 3, Blocks: 3, Labels: first},
 		{Share: 0.25, Chains: 1, Blocks: 3, Moved: 10, Labels: second},

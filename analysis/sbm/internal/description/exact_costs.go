@@ -92,8 +92,8 @@ func (g *Graph) NewExactBlockCosts(corrected bool, partitions *ExactPartitions) 
 
 // Of returns the cost of a block of n nodes with the given edge ends.
 func (c *ExactBlockCosts) Of(n, out, in int32) float64 {
-	const goldenRatio = 0x9e3779b1 // Knuth's multiplicative hash
-	scattered := (uint32(n)*goldenRatio + uint32(in)) * goldenRatio >> (32 - cacheBits)
+	// This is multiplicative hashing, with 2³² times the fractional parts of the golden ratio and of √2.
+	scattered := (uint32(n)*0x9e3779b9 + uint32(in)*0x6a09e667) >> (32 - cacheBits)
 	entry := &c.cache[(scattered+uint32(out))%(1<<cacheBits)]
 	if entry.n == n && entry.out == out && entry.in == in {
 		return entry.cost

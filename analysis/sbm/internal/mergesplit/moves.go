@@ -9,6 +9,8 @@ const (
 	siblingChance = 0.7  // that a new block has the parent of the one that it comes from, and not any parent
 )
 
+var logUniformChance = math.Log(uniformChance)
+
 // threshold returns ln u for a uniform u. Metropolis and Hastings accept a move whose log ratio is above it.
 func (c *Chain) threshold() float64 { return -c.random.ExpFloat64() }
 
@@ -115,11 +117,12 @@ func (c *Chain) offer(lv *level, r int32) {
 // tryTransfer offers block s to the gathered item, which is not alone in its block r.
 func (c *Chain) tryTransfer(lv *level, r, s int32) {
 	delta := c.delta(lv, s)
-	if delta > hopeless {
-		return
+	excess := c.threshold() + delta
+	if excess+logUniformChance > c.Graph.Partitions.Log(int32(lv.blocks())) {
+		return // needed would be above 1, as suggestChance is at least uniformChance / B
 	}
 	// The chance of the way back must exceed this. It is known only after the move, but it cannot exceed 1.
-	needed := c.random.Float64() * math.Exp(delta) * c.suggestChance(lv, s)
+	needed := math.Exp(excess) * c.suggestChance(lv, s)
 	if needed >= 1 {
 		return
 	}
@@ -128,9 +131,6 @@ func (c *Chain) tryTransfer(lv *level, r, s int32) {
 		c.move(lv, r, -delta)
 	}
 }
-
-// hopeless is a rise in the length that is as good as never accepted.
-const hopeless = 50
 
 // tryBirth offers a new block of its own to the gathered item, which is in r. It is the reverse of tryDeath.
 func (c *Chain) tryBirth(lv *level, r int32) {
