@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/hierarchy"
 )
 
 // growCells cuts the graph into about the given number of small blocks, from cells that grow breadth first around random
@@ -74,16 +75,40 @@ func (s *search) growCells(blocks int, parity bool) {
 // A snapshot is a partition and its length.
 type snapshot struct {
 	labels []int32
+	// above holds the levels above the blocks, or nil in the flat model. Its lowest gives the group of each node, so that it
+	// also suits any finer partition.
+	above  hierarchy.Groupings
 	blocks int
 	length float64
 }
 
 func noSnapshot() snapshot { return snapshot{length: math.Inf(1)} }
 
+// levels returns the blocks and the levels above them, without the top. At each level the largest block comes first.
+func (snap snapshot) levels() [][]int32 {
+	below, _ := partition.Canonical(snap.labels)
+	levels := [][]int32{below}
+	if snap.above == nil {
+		return levels
+	}
+	groups := slices.Clone(snap.above[0]) // of each node
+	for _, next := range snap.above[1:] {
+		numbered, _ := partition.Canonical(groups)
+		groupOf := make([]int32, slices.Max(below)+1)
+		for v, r := range below {
+			groupOf[r] = numbered[v]
+			groups[v] = next[groups[v]]
+		}
+		levels = append(levels, groupOf)
+		below = numbered
+	}
+	return levels
+}
+
 // keepIfShorter records the search's partition if it is allowed and the shortest so far.
 func (s *search) keepIfShorter() {
 	if s.allowed() && s.length < s.best.length-s.tolerance {
-		s.best = snapshot{append(s.best.labels[:0], s.label...), s.blocks(), s.length}
+		s.best = snapshot{append(s.best.labels[:0], s.label...), s.above(), s.blocks(), s.length}
 	}
 }
 
@@ -103,21 +128,26 @@ func (s *search) fill(blocks int) {
 }
 
 // intersect loads the intersection of two partitions. Only its largest parts, as many as initialBlocks, become blocks of
-// their own. The other nodes stay grouped as they are in first.
-func (s *search) intersect(first, second []int32) {
+// their own. The other nodes stay grouped as they are in the leader, whose upper levels stay too.
+func (s *search) intersect(leader snapshot, second []int32) {
+	first := leader.labels
 	width := slices.Max(second) + 1
 	cells := make([]int32, s.Nodes)
 	for v := range cells {
 		cells[v] = first[v]*width + second[v]
 	}
 	cells, _ = partition.Canonical(cells)
-	kept := int32(min(s.initialBlocks(), MaxBlocks-int(slices.Max(first))))
+	wanted := s.initialBlocks()
+	if leader.above != nil {
+		wanted = max(wanted, 2*leader.blocks)
+	}
+	kept := int32(min(wanted, MaxBlocks-int(slices.Max(first))))
 	for v, cell := range cells {
 		if cell >= kept {
 			cells[v] = kept + first[v]
 		}
 	}
-	s.load(cells, 0)
+	s.loadNested(cells, leader.above, 0)
 }
 
 // mergeDown merges blocks in rounds, with sweeps between, and keeps the shortest partition on the way.

@@ -60,11 +60,16 @@ func TestDescriptionLengthEqualsGraphTools(t *testing.T) {
 			list.AddWeighted(edge[0], edge[1], float64(edge[2]))
 		}
 		net := must(network.FromEdges(network.NumberedIDs(len(c.Labels)), list, c.Directed))
-		near(t, c.Name+", plain", must(DescriptionLength(net, c.Labels, false)), c.Plain, 1e-9*c.Plain)
-		near(t, c.Name+", corrected", must(DescriptionLength(net, c.Labels, true)), c.Corrected, 1e-9*c.Corrected)
-		g, levels := description.NewGraph(net), append([][]int32{c.Labels}, c.Upper...)
-		for corrected, want := range map[bool]float64{false: c.NestedPlain, true: c.NestedCorrected} {
-			near(t, c.Name+", nested", g.Length(description.Model{Corrected: corrected, Nested: true}, levels), want, 1e-9*want)
+		for _, model := range []struct {
+			result Result
+			want   float64
+		}{
+			{Result{}, c.Plain}, {Result{DegreeCorrected: true}, c.Corrected},
+			{Result{Nested: true, Upper: c.Upper}, c.NestedPlain},
+			{Result{Nested: true, Upper: c.Upper, DegreeCorrected: true}, c.NestedCorrected},
+		} {
+			model.result.Labels = c.Labels
+			near(t, c.Name, must(Score(net, Options{Weights: CountWeights}, &model.result)), model.want, 1e-9*model.want)
 		}
 	}
 }

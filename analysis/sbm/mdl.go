@@ -6,59 +6,69 @@ import (
 	"slices"
 
 	"blockfit/analysis"
-	"blockfit/analysis/partition"
 	"blockfit/analysis/sbm/internal/description"
+	"blockfit/analysis/sbm/internal/hierarchy"
 )
 
-// A candidate is the best partition that was found for one model.
+// A candidate is the best hierarchy that was found for one model.
 type candidate struct {
-	corrected        bool
-	labels           []int32
-	length, oneBlock float64
+	model       description.Model
+	levels      [][]int32
+	independent [][]int32 // the blocks that each search found on its own
+	length      float64
 }
 
 func fitMDL(ctx context.Context, data *sample, options Options, result *Result) error {
 	g := data.Graph
 	var candidates []candidate
 	if options.DegreeCorrected != Corrected {
-		candidates = append(candidates, candidate{corrected: false})
+		candidates = append(candidates, candidate{model: description.Model{Nested: !options.Flat}})
 	}
 	if options.DegreeCorrected != Plain {
-		candidates = append(candidates, candidate{corrected: true})
+		candidates = append(candidates, candidate{model: description.Model{Nested: !options.Flat, Corrected: true}})
 	}
 	analysis.ProgressOf(ctx).Begin("sweeps in search of blocks", 0)
-	analysis.Parallel(len(candidates), func(i int) {
-		c := &candidates[i]
-		c.labels, _ = partition.Canonical(minimise(ctx, g, c.corrected, options))
-		if ctx.Err() == nil {
-			model := description.Model{Corrected: c.corrected}
-			c.length = g.Length(model, [][]int32{c.labels})
-			c.oneBlock = g.Length(model, [][]int32{oneBlock(g)})
-		}
-	})
+	analysis.Parallel(len(candidates), func(i int) { candidates[i].minimise(ctx, g, options) })
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	best := candidates[0]
 	undivided := math.Inf(1)
 	for _, c := range candidates {
-		if c.corrected {
+		if c.model.Corrected {
 			result.CorrectedLength = analysis.Float(c.length)
 		} else {
 			result.PlainLength = analysis.Float(c.length)
 		}
-		undivided = min(undivided, c.oneBlock)
+		undivided = min(undivided, g.Length(c.model, [][]int32{oneBlock(g)}))
 		if c.length < best.length-g.Rounding() {
 			best = c
 		}
 	}
-	result.Labels = best.labels
-	result.DegreeCorrected = best.corrected
+	result.Nested = best.model.Nested
+	result.DegreeCorrected = best.model.Corrected
 	result.DescriptionLength = analysis.Float(best.length)
 	result.OneBlockLength = analysis.Float(undivided)
-	members := hardMemberships(best.labels)
-	data.countByBlock(blockModes(data.dyads, best.labels), &members).estimate(result)
+	result.Searches = best.independent
+	result.describe(data, best.levels)
 	return nil
+}
+
+// describe fills in a hierarchy, and the estimates of its blocks.
+func (r *Result) describe(data *sample, levels [][]int32) {
+	r.Labels = levels[0]
+	r.Upper = levels[1:]
+	r.LevelBlocks = nil
+	if r.Nested {
+		for _, level := range levels {
+			r.LevelBlocks = append(r.LevelBlocks, int(slices.Max(level))+1)
+		}
+	}
+	if data.Scored() {
+		r.WeightsGain = new(data.WeightsGain(r.Labels))
+	}
+	members := hardMemberships(r.Labels)
+	data.countByBlock(blockModes(data.dyads, r.Labels), &members).estimate(r)
 }
 
 // oneBlock returns the partition with a single block in each mode.
@@ -70,11 +80,12 @@ func oneBlock(g *description.Graph) []int32 {
 	return labels
 }
 
-// minimise returns the shortest partition that two searches find. One starts from small blocks that suit communities,
+// minimise keeps the shortest hierarchy that two searches find. One starts from small blocks that suit communities,
 // and the other from small blocks that suit any pattern. In each later round, the search that is ahead splits its
 // blocks along eigenvectors. The other starts from the intersection of the two partitions in odd rounds, and afresh in
 // even ones.
-func minimise(ctx context.Context, g *description.Graph, corrected bool, options Options) []int32 {
+func (c *candidate) minimise(ctx context.Context, g *description.Graph, options Options) {
+	corrected := c.model.Corrected
 	var pair [2]*search
 	together := func(work func(i int, s *search)) {
 		analysis.Parallel(len(pair), func(i int) { work(i, pair[i]) })
@@ -86,12 +97,25 @@ func minimise(ctx context.Context, g *description.Graph, corrected bool, options
 		random := analysis.Random(options.Seed, uint64(i))
 		pair[i] = newSearch(ctx, g, corrected, options.MinBlocks, options.mostBlocks(g.Nodes), random)
 	}
-	together(func(i int, s *search) { s.start(s.initialBlocks(), i == 1) })
+	start := func(s *search, blocks int, parity bool) {
+		s.start(blocks, parity)
+		if c.model.Nested {
+			s.nest()
+		}
+	}
+	together(func(i int, s *search) { start(s, s.initialBlocks(), i == 1) })
+	if ctx.Err() != nil {
+		return
+	}
+	for _, s := range pair {
+		c.independent = append(c.independent, s.best.levels()[0])
+	}
 
 	gap := (pair[1].best.length - pair[0].best.length) / (pair[0].best.length + g.FixedCost(corrected))
-	rounds := laterRounds(g, options.Effort, gap)
+	rounds := c.laterRounds(g, options.Effort, gap)
 	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
-		leading := slices.Clone(pair[0].best.labels)
+		leader := pair[0].best
+		leader.labels = slices.Clone(leader.labels)
 		together(func(i int, s *search) {
 			switch own := s.best.labels; {
 			case i == 0:
@@ -99,24 +123,31 @@ func minimise(ctx context.Context, g *description.Graph, corrected bool, options
 				s.refine(round)
 			case round%2 == 1:
 				s.best = noSnapshot()
-				s.intersect(leading, own)
+				s.intersect(leader, own)
 				s.mergeDown()
 				s.refine(round)
 			default:
 				s.best = noSnapshot()
-				s.start(min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.Nodes))), round%4 == 0)
+				start(s, min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.Nodes))), round%4 == 0)
 			}
 		})
 	}
-	return pair[0].best.labels
+	if ctx.Err() == nil {
+		c.levels = pair[0].best.levels()
+		c.length = g.Length(c.model, c.levels)
+	}
 }
 
 // laterRounds returns how many rounds follow the first. The gap is the relative difference between the lengths that
 // the two searches found, which estimates what a round can gain. A larger graph needs a larger gap to repay a round.
-func laterRounds(g *description.Graph, effort int, gap float64) int {
+func (c *candidate) laterRounds(g *description.Graph, effort int, gap float64) int {
 	size := float64(g.Work())
 	rounds := effort * int(min(200_000/(size*size), 60)) // on a tiny graph, rounds cost next to nothing
-	if effort > 1 || gap > max(1e-5, min(size*1e-10, 1e-3)) {
+	repays := max(1e-5, min(size*1e-10, 1e-3))
+	if c.model.Nested {
+		repays = 2e-3 // smaller gaps arise from the upper levels alone
+	}
+	if effort > 1 || gap > repays {
 		rounds += 2*effort - 1 // after an odd number of rounds, the last has combined the two searches
 	}
 	return rounds
@@ -172,7 +203,7 @@ func (s *search) resplitBySpectrum() {
 	if s.stopped() {
 		return
 	}
-	s.load(s.best.labels, 0)
+	s.loadNested(s.best.labels, s.best.above, 0)
 	if 2*s.blocks() > MaxBlocks {
 		return
 	}
@@ -191,7 +222,7 @@ func (s *search) refine(round int) {
 	if s.stopped() {
 		return
 	}
-	s.load(s.best.labels, min(s.best.blocks/2+4, MaxBlocks+1-s.best.blocks))
+	s.loadNested(s.best.labels, s.best.above, min(s.best.blocks/2+4, MaxBlocks+1-s.best.blocks))
 	s.anneal()
 	for rule := range splitRules {
 		for _, r := range slices.Clone(s.used) {
@@ -203,6 +234,9 @@ func (s *search) refine(round int) {
 		s.tryResplit(r, splitRule(round%2))
 	}
 	s.keepIfShorter()
+	if s.tree != nil {
+		s.regroup(hierarchy.Search.Improve)
+	}
 	s.anneal()
 }
 

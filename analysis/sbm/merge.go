@@ -8,9 +8,10 @@ import (
 
 // A merge is two blocks and the delta of joining them, as mergeDelta gives it.
 type merge struct {
-	r, t  int32
-	mode  int
-	delta float64
+	r, t       int32
+	mode       int
+	delta      float64
+	treeSaving float64 // what it takes off the length of the tree
 }
 
 // exists reports whether a partner was found. The only block of a mode has none.
@@ -26,7 +27,7 @@ func (s *search) mergeRound() {
 	taken := make([]bool, s.capacity)
 	done := 0
 	for _, m := range merges {
-		if done >= atLeast && m.delta > s.saving(m.mode) {
+		if done >= atLeast && m.delta > s.savingOf(m) {
 			break
 		}
 		if !taken[m.r] && !taken[m.t] {
@@ -39,7 +40,7 @@ func (s *search) mergeRound() {
 		}
 	}
 	if 2*s.blocks() < s.capacity { // closes the gaps in the matrix
-		s.load(s.label, 0)
+		s.reload(0)
 	}
 }
 
@@ -56,7 +57,7 @@ func (s *search) likelyMerges() []merge {
 	}
 	handicap := [2]float64{0, s.saving(0) - s.saving(1)} // a block fewer saves more in one mode than in the other
 	slices.SortStableFunc(merges, func(a, b merge) int {
-		return cmp.Compare(a.delta+handicap[a.mode], b.delta+handicap[b.mode])
+		return cmp.Compare(a.delta+handicap[a.mode]-a.treeSaving, b.delta+handicap[b.mode]-b.treeSaving)
 	})
 	return merges
 }
@@ -86,15 +87,35 @@ func (s *search) bestPartner(r, excluded int32) merge {
 		}
 	}
 	best := merge{delta: math.Inf(1)}
+	s.beginMerge(r)
 	for _, t := range s.candidates {
 		if delta := s.mergeDelta(r, t, best.delta); delta < best.delta {
-			best = merge{r, t, s.wantedMode, delta}
+			best = merge{r: r, t: t, mode: s.wantedMode, delta: delta}
 		}
+	}
+	if best.exists() {
+		best.treeSaving = s.treeSaving(r, best.t)
 	}
 	return best
 }
 
-// mergeDelta returns the delta of joining blocks r and t, apart from the cost of their number.
+// savingOf returns what a merge takes off the cost of the number of blocks, and off the tree. It pays if that is above its delta.
+func (s *state) savingOf(m merge) float64 { return s.saving(m.mode) + m.treeSaving }
+
+// beginMerge lists the blocks to which r has edges, so that the delta of a merge with any block costs one pass over them.
+func (s *state) beginMerge(r int32) {
+	for i := range s.counts {
+		adjacent := s.counts[i].adjacent[:0]
+		for t, edges := range s.row(i, r) {
+			if edges > 0 {
+				adjacent = append(adjacent, int32(t))
+			}
+		}
+		s.counts[i].adjacent = adjacent
+	}
+}
+
+// mergeDelta returns the delta of joining block t to the r of beginMerge, apart from what that saves; see savingOf.
 // When that is above limit, it may return a lower bound that is above limit too.
 func (s *state) mergeDelta(r, t int32, limit float64) float64 {
 	table := s.Factorials
@@ -104,11 +125,20 @@ func (s *state) mergeDelta(r, t int32, limit float64) float64 {
 	inside := s.row(0, r)[r] + s.row(0, t)[t]
 	for i := range s.counts {
 		a, b := s.row(i, r), s.row(i, t)
-		gain += table.Pooling(a, b) - pooling(a[r], b[r]) - pooling(a[t], b[t]) - table.Of(a[t])
+		shared := 0.0
+		for _, u := range s.counts[i].adjacent {
+			if b[u] > 0 {
+				shared += pooling(a[u], b[u])
+			}
+		}
+		gain += shared - pooling(a[r], b[r]) - pooling(a[t], b[t]) - table.Of(a[t])
 		inside += a[t]
 		ends[i] = s.counts[i].ends[t]
 	}
 	gain += s.WithinGain(inside) - s.WithinGain(s.row(0, r)[r]) - s.WithinGain(s.row(0, t)[t])
+	if s.Scored() {
+		gain += s.weightsGainOfMerge(r, t)
+	}
 	delta := s.blockCost(r, s.size(t), ends) - s.blockCosts[r] - s.blockCosts[t] - gain
 	if !s.corrected {
 		return delta
@@ -125,7 +155,15 @@ func (s *state) mergeDelta(r, t int32, limit float64) float64 {
 
 // absorb empties block t into block r by adding up their counts, without a pass over their edges.
 func (s *state) absorb(r, t int32) {
+	s.beginMerge(r)
 	s.length += s.mergeDelta(r, t, math.Inf(1)) + s.costWithMore(s.blockMode(r), -1) - s.costOfCount(s.blocksIn)
+	if s.tree != nil {
+		s.length += s.liftBlock(t, r)
+		s.tree.Place(s.groupOf[r], 0)
+	}
+	if s.Scored() {
+		s.absorbScores(r, t)
+	}
 	for i := range s.counts {
 		for u, edges := range s.row(i, t) {
 			if edges > 0 {

@@ -19,7 +19,7 @@ import (
 // After a fit with hidden dyads the estimates are shrunk by half an edge, so that no dyad is impossible.
 func NewModel(net *network.Network, options Options, result *Result) generative.Model {
 	observed := options.observed(net)
-	data := newSample(observed, options.Holdout)
+	data := newSample(observed, options)
 	prior := 0.0
 	if data.dyads.HasHoldout() {
 		prior = 0.5

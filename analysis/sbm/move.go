@@ -13,6 +13,7 @@ type pendingMove struct {
 	node, from   int32
 	ends         [2]int32
 	removalDelta float64 // the delta of taking the node out of its block, or NaN until needed
+	lifted       bool    // whether its edges are out of the tree
 }
 
 // beginMove counts the edges of v by block. It must be followed by cancelMove or applyMove.
@@ -21,6 +22,9 @@ func (s *state) beginMove(v int32, pending *pendingMove) {
 	for i := range s.counts {
 		s.counts[i].countEdges(&s.Sides[i], s.label, v)
 		pending.ends[i] = s.Sides[i].Degree[v]
+		if s.Scored() {
+			s.counts[i].countScores(&s.Sides[i], s.label, v)
+		}
 	}
 }
 
@@ -43,6 +47,9 @@ func (s *state) removalDelta(pending *pendingMove) float64 {
 	}
 	inside := s.row(0, r)[r]
 	gain += s.WithinGain(inside-within) - s.WithinGain(inside)
+	if s.Scored() {
+		gain += s.weightsGainOfRemoval(r)
+	}
 	return s.blockCost(r, -1, [2]int32{-pending.ends[0], -pending.ends[1]}) - s.blockCosts[r] - gain
 }
 
@@ -107,6 +114,9 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 		inside := s.row(0, to)[to]
 		gain += s.WithinGain(inside+within) - s.WithinGain(inside)
 	}
+	if s.Scored() {
+		gain += s.weightsGainOfArrival(r, to)
+	}
 	delta := pending.removalDelta - gain
 	empties := s.size(r) == 1
 	opens := s.size(to) == 0
@@ -115,6 +125,10 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 		delta -= s.saving(s.Mode(pending.node))
 	case opens && !empties:
 		delta += s.costWithMore(s.Mode(pending.node), 1) - s.costOfCount(s.blocksIn)
+	}
+	changesTree := s.changesTree(r, to)
+	if changesTree {
+		limit += s.treeAllowance(r)
 	}
 	// The other terms of blockCost can only grow with the block, so leaving them out gives a bound without the costly ln q.
 	if s.corrected {
@@ -127,13 +141,28 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 			return bound
 		}
 	}
-	return delta + s.blockCost(to, 1, pending.ends) - s.blockCosts[to]
+	delta = delta + s.blockCost(to, 1, pending.ends) - s.blockCosts[to]
+	if changesTree && delta <= limit {
+		delta += s.treeDelta(pending, to)
+	}
+	return delta
 }
 
 // cancelMove leaves the node where it was.
 func (s *state) cancelMove(pending *pendingMove) {
+	if pending.lifted {
+		s.tree.Place(s.groupOf[pending.from], s.holds(pending.from, 1))
+	}
+	s.endMove(pending)
+}
+
+// endMove clears the counts of the node's edges.
+func (s *state) endMove(pending *pendingMove) {
 	for i := range s.counts {
 		c := &s.counts[i]
+		if s.Scored() {
+			c.clearScores(pending.from)
+		}
 		for _, t := range c.neighbourBlocks {
 			c.toBlock[t] = 0
 		}
@@ -144,6 +173,13 @@ func (s *state) cancelMove(pending *pendingMove) {
 // applyMove moves the node to another block, and adds the given delta to the length.
 func (s *state) applyMove(pending *pendingMove, to int32, delta float64) {
 	v, r := pending.node, pending.from
+	if pending.lifted || s.changesTree(r, to) {
+		s.lift(pending)
+		s.tree.Place(s.groupOf[to], s.holds(to, 0))
+	}
+	if s.Scored() {
+		s.moveScores(r, to)
+	}
 	for i := range s.counts {
 		c := &s.counts[i]
 		for _, t := range c.neighbourBlocks {
@@ -160,7 +196,7 @@ func (s *state) applyMove(pending *pendingMove, to int32, delta float64) {
 			s.histogram(i, to)[class]++
 		}
 	}
-	s.cancelMove(pending)
+	s.endMove(pending)
 	s.relabel(v, to)
 	s.blockCosts[r] = s.blockCost(r, 0, [2]int32{})
 	s.blockCosts[to] = s.blockCost(to, 0, [2]int32{})

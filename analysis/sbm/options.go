@@ -6,6 +6,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/sbm/internal/description"
 )
 
 // A Method is a way to find the blocks.
@@ -32,6 +33,7 @@ type Weights string
 
 // The meanings of weights.
 const (
+	ModelWeights  Weights = "model" // a weight is a property of its edge, whose law depends on the pair of blocks
 	IgnoreWeights Weights = "ignore"
 	CountWeights  Weights = "counts" // a weight of w is w parallel edges
 )
@@ -54,13 +56,14 @@ const (
 	optionWeights         analysis.Option = "weights"
 )
 
-// Options describe a fit. The zero value minimises the description length over any number of blocks.
+// Options describe a fit. The zero value minimises the nested description length, with any weights, over any number of blocks.
 type Options struct {
 	Method          Method     `json:"method"`
 	MinBlocks       int        `json:"k_min"` // by default 1, or 2 with two modes, whose blocks both count
 	MaxBlocks       int        `json:"k_max"` // 0 leaves it to the data
 	DegreeCorrected Correction `json:"degree_corrected"`
 	Weights         Weights    `json:"weights"`
+	Flat            bool       `json:"flat"`                // no levels above the blocks; VEM never has any
 	Effort          int        `json:"effort"`              // multiplies the rounds of search after the first; 1 by default
 	Posterior       bool       `json:"posterior,omitempty"` // samples it too; Effort then multiplies the length of the chains
 
@@ -72,7 +75,7 @@ type Options struct {
 func (o Options) Resolve(net *network.Network) (Options, error) {
 	o.Method = cmp.Or(o.Method, MDL)
 	o.DegreeCorrected = cmp.Or(o.DegreeCorrected, Shorter)
-	o.Weights = cmp.Or(o.Weights, IgnoreWeights)
+	o.Weights = cmp.Or(o.Weights, ModelWeights)
 	o.MinBlocks, o.Effort = cmp.Or(o.MinBlocks, 1), cmp.Or(o.Effort, 1)
 	if net.TwoMode() && o.MinBlocks == 1 && o.MaxBlocks != 1 {
 		o.MinBlocks = 2
@@ -80,10 +83,13 @@ func (o Options) Resolve(net *network.Network) (Options, error) {
 	if o.Method == VEM && o.DegreeCorrected == Shorter {
 		o.DegreeCorrected = Plain
 	}
+	if o.Method == VEM && o.Weights == ModelWeights {
+		o.Weights = IgnoreWeights
+	}
 	return o, cmp.Or(
 		analysis.OneOf("method", o.Method, MDL, VEM),
 		analysis.ValueOf(optionDegreeCorrected, o.DegreeCorrected, Shorter, Corrected, Plain),
-		analysis.ValueOf(optionWeights, o.Weights, IgnoreWeights, CountWeights),
+		analysis.ValueOf(optionWeights, o.Weights, ModelWeights, IgnoreWeights, CountWeights),
 		o.checkSearch(), o.checkShape(net), o.checkBlocks(net.NodeCount()), o.checkVEMWork(net), checkCounts(o.observed(net)),
 		o.checkPosterior(net),
 	)
@@ -177,19 +183,28 @@ func (o Options) mostBlocks(nodes int) int {
 func checkCounts(net *network.Network) error {
 	if edge, found := net.FractionalEdge(); found {
 		return analysis.InputErrorf("%s needs whole numbers, but the edge from %q to %q weighs %v; round the weights, or use %s",
-			optionWeights.Set("counts"), net.IDs()[edge.Source], net.IDs()[edge.Target], edge.Weight, optionWeights.Set("ignore"))
+			optionWeights.Set("counts"), net.IDs()[edge.Source], net.IDs()[edge.Target], edge.Weight, optionWeights.Set("model"))
 	}
 	if total := net.TotalWeight(); total > MaxEdges {
 		return analysis.InputErrorf("the counts add up to %.4g edges, and the limit is %d; count in larger units, or use %s",
-			total, MaxEdges, optionWeights.Set("ignore"))
+			total, MaxEdges, optionWeights.Set("model"))
 	}
 	return nil
 }
 
-// observed returns the network with weights only if the model uses them.
+// observed returns the network with weights only if they are numbers of edges.
 func (o Options) observed(net *network.Network) *network.Network {
 	if o.Weights == CountWeights {
 		return net
 	}
 	return net.Unweighted()
+}
+
+// graph prepares the edges of a network that a holdout leaves, with the weights as the options take them.
+func (o Options) graph(net *network.Network) *description.Graph {
+	visible := net.Within(net.Dyads().Hiding(o.Holdout))
+	if o.Weights == ModelWeights {
+		return description.NewScoredGraph(visible)
+	}
+	return description.NewGraph(o.observed(visible))
 }

@@ -8,7 +8,6 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
-	"blockfit/analysis/partition"
 	"blockfit/analysis/sbm/internal/description"
 	"blockfit/analysis/sbm/posterior"
 )
@@ -45,15 +44,16 @@ func (o Options) checkPosterior(net *network.Network) error {
 func samplePosterior(ctx context.Context, data *sample, options Options, result *Result) error {
 	g := data.Graph
 	problem := posterior.Problem{
-		Graph: g, Model: description.Model{Corrected: result.DegreeCorrected},
+		Graph: g, Model: description.Model{Corrected: result.DegreeCorrected, Nested: result.Nested},
 		MinBlocks: options.MinBlocks, MaxBlocks: options.mostBlocks(g.Nodes), Effort: options.Effort, Seed: options.Seed,
 	}
-	problem.Fits[0] = [][]int32{result.Labels}
+	problem.Fits[0] = result.hierarchy()
 	analysis.Parallel(posterior.Chains-1, func(k int) {
 		own := options
 		own.Seed, own.Effort = analysis.Mix(options.Seed)+uint64(k), 1
-		labels, _ := partition.Canonical(minimise(ctx, g, result.DegreeCorrected, own))
-		problem.Fits[k+1] = [][]int32{labels}
+		start := candidate{model: problem.Model}
+		start.minimise(ctx, g, own)
+		problem.Fits[k+1] = start.levels
 	})
 	if err := ctx.Err(); err != nil {
 		return err
@@ -62,9 +62,7 @@ func samplePosterior(ctx context.Context, data *sample, options Options, result 
 	if err != nil {
 		return err
 	}
-	result.Labels = sampled.Shortest[0]
-	members := hardMemberships(result.Labels)
-	data.countByBlock(blockModes(data.dyads, result.Labels), &members).estimate(result)
+	result.describe(data, sampled.Shortest)
 	result.DescriptionLength = analysis.Float(g.Length(problem.Model, sampled.Shortest))
 	if result.DegreeCorrected {
 		result.CorrectedLength = result.DescriptionLength

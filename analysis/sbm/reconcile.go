@@ -9,7 +9,7 @@ import (
 
 // Reconcile describes the blocks of a stored fit in place of r's own, unless they are much worse. See [analysis.Accept].
 func (r *Result) Reconcile(net *network.Network, options Options, stored *Result) error {
-	data := newSample(options.observed(net), options.Holdout)
+	data := newSample(net, options)
 	if r.Method == VEM {
 		r.reconcileVEM(data, stored)
 		return nil
@@ -19,11 +19,9 @@ func (r *Result) Reconcile(net *network.Network, options Options, stored *Result
 	if err != nil || length > float64(r.DescriptionLength)+analysis.SearchMargin(length) {
 		return err
 	}
-	r.Labels = stored.Labels
 	r.DegreeCorrected = stored.DegreeCorrected
 	r.DescriptionLength = analysis.Float(length)
-	members := hardMemberships(r.Labels)
-	data.countByBlock(blockModes(data.dyads, r.Labels), &members).estimate(r)
+	r.describe(data, stored.hierarchy())
 
 	// The blocks of the model that lost were not stored.
 	r.PlainLength = analysis.Accept(stored.PlainLength, r.PlainLength, analysis.SearchMargin(length))

@@ -9,6 +9,7 @@ type Result struct {
 	DegreeCorrected bool   `json:"degree_corrected"`
 	Directed        bool   `json:"directed"`
 	Counts          bool   `json:"counts"` // whether weights counted as parallel edges
+	Nested          bool   `json:"nested"`
 
 	Modes      []int `json:"modes,omitempty"`      // with two modes, that of each block: 1 or 2
 	Unobserved int   `json:"unobserved,omitempty"` // the pairs that were left out for that reason
@@ -26,6 +27,19 @@ type Result struct {
 	CorrectedLength   analysis.Float `json:"description_length_corrected"`
 	OneBlockLength    analysis.Float `json:"description_length_one_block"`
 
+	// WeightsGain is the amount by which the weights shorten the description, against weights that have nothing to do with the
+	// blocks. It is nil unless they were modelled and some differ.
+	WeightsGain *float64 `json:"weights_gain,omitempty"`
+
+	// In the nested model: the number of blocks at each level, the finest first, and for each level but the last the block
+	// at the next that holds each of its blocks. The top, which has one block for each mode, is left out.
+	LevelBlocks []int     `json:"level_blocks,omitempty"`
+	Upper       [][]int32 `json:"hierarchy,omitempty"`
+
+	// Searches holds the finest blocks that two searches found, each on its own. Under VEM both were given the number of
+	// blocks. They are not stored.
+	Searches [][]int32 `json:"-"`
+
 	// Under VEM: the integrated classification likelihood, the variational lower bound on the
 	// log-likelihood, and both for each number of blocks that was tried.
 	ICL   analysis.Float `json:"icl"`
@@ -38,6 +52,37 @@ type Result struct {
 	Memberships *Memberships      `json:"memberships,omitempty"` // under VEM
 	Warnings    analysis.Warnings `json:"warnings,omitempty"`
 }
+
+// Levels returns the number of levels below the top, which is 1 for a flat fit.
+func (r *Result) Levels() int { return 1 + len(r.Upper) }
+
+// LabelsAt returns each node's block at a level, counted from 1 for the finest. Past the last level, that is its mode.
+func (r *Result) LabelsAt(level int) []int32 {
+	holders := r.HoldersAt(level)
+	labels := make([]int32, len(r.Labels))
+	for v, block := range r.Labels {
+		labels[v] = holders[block]
+	}
+	return labels
+}
+
+// HoldersAt returns the block at a level that holds each of the finest blocks.
+func (r *Result) HoldersAt(level int) []int32 {
+	holders := make([]int32, r.Blocks)
+	for block, mode := range r.blockModes() {
+		holders[block] = int32(mode)
+		if level <= r.Levels() {
+			holders[block] = int32(block)
+			for _, groupOf := range r.Upper[:level-1] {
+				holders[block] = groupOf[holders[block]]
+			}
+		}
+	}
+	return holders
+}
+
+// hierarchy returns the levels as package description takes them.
+func (r *Result) hierarchy() [][]int32 { return append([][]int32{r.Labels}, r.Upper...) }
 
 // blockModes returns the mode of each block, counted from 0.
 func (r *Result) blockModes() []int {

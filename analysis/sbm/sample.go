@@ -48,10 +48,10 @@ func wayOf(out, in bool) way {
 // listHiddenUpTo is the most nodes for which the pairs of a holdout are listed.
 const listHiddenUpTo = 2000
 
-func newSample(net *network.Network, holdout network.Holdout) *sample {
+func newSample(net *network.Network, options Options) *sample {
 	observed := net.Dyads()
-	dyads := observed.Hiding(holdout)
-	data := &sample{Graph: description.NewGraph(net.Within(dyads)), dyads: dyads, visible: dyads.VisibleShare()}
+	dyads := observed.Hiding(options.Holdout)
+	data := &sample{Graph: options.graph(net), dyads: dyads, visible: dyads.VisibleShare()}
 	data.sortIntoKinds()
 	unobserved := observed.Unobserved().Listed
 	var hidden int

@@ -5,6 +5,8 @@
 // The default method, MDL, minimises the description length of the microcanonical model over partitions and their
 // number of blocks: Peixoto, Phys. Rev. E 95, 012317 (2017), doi:10.1103/PhysRevE.95.012317. The search builds on the
 // agglomerative heuristic of Peixoto, Phys. Rev. E 89, 012804 (2014), doi:10.1103/PhysRevE.89.012804.
+// The model is nested unless it is asked to be flat: its blocks are grouped, level upon level, which lets it resolve small
+// blocks in a large network. Package description has the terms of the length, and package hierarchy the upper levels.
 //
 // The other method, VEM, fits
 //
@@ -47,7 +49,7 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	data := newSample(options.observed(net), options.Holdout)
+	data := newSample(net, options)
 	none := analysis.NoFloat()
 	result := &Result{
 		Method: options.Method, Directed: net.Directed(), Counts: options.Weights == CountWeights,
@@ -70,12 +72,8 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 }
 
 func warnings(net *network.Network, options Options, result *Result) (list analysis.Warnings) {
-	const ignored = "the weights were ignored, and only whether two nodes are tied was modelled"
-	switch {
-	case net.Weighted() && options.Method == VEM:
-		list.Addf(analysis.WeightsIgnored, ignored)
-	case net.Weighted() && !result.Counts:
-		list.Addf(analysis.WeightsIgnored, ignored+"; %s reads them as numbers of edges", optionWeights.Set("counts"))
+	if net.Weighted() && options.Method == VEM {
+		list.Addf(analysis.WeightsIgnored, "the weights were ignored, and only whether two nodes are tied was modelled")
 	}
 	if net.EdgeCount() == 0 {
 		list.Addf(NoEdges, "the network has no edges, so nothing tells its nodes apart")
@@ -92,7 +90,7 @@ func warnings(net *network.Network, options Options, result *Result) (list analy
 	if result.Counts && net.Weighted() && chosen && result.Blocks > max(10, nodes/5) {
 		list.Addf(Overdispersed,
 			"the counts cut %d nodes into %d blocks, which happens when they vary more than Poisson counts do; compare with %s",
-			nodes, result.Blocks, optionWeights.Set("ignore"))
+			nodes, result.Blocks, optionWeights.Set("model"))
 	}
 	if chosen && result.Blocks == options.MaxBlocks && result.Blocks < nodes {
 		list.Addf(BlocksAtLimit, "the best fit has %d blocks, the most that %s allows; a wider range may fit better",
@@ -109,19 +107,24 @@ func warnings(net *network.Network, options Options, result *Result) (list analy
 	return list
 }
 
-// DescriptionLength returns the description length in nats of a network with the given blocks, as
-// graph-tool's BlockState.entropy does. Weights, if any, count as parallel edges. With two modes it is
-// that of the bipartite model.
-func DescriptionLength(net *network.Network, labels []int32, degreeCorrected bool) (float64, error) {
-	if len(labels) != net.NodeCount() || len(labels) == 0 || slices.Min(labels) < 0 || slices.Max(labels) >= MaxBlocks {
-		return 0, analysis.InputErrorf("a description length needs every node in a block, numbered from 0 to at most %d",
-			MaxBlocks-1)
+// checkHierarchy makes sure that the levels of a result, which may have been read from a file, can be scored.
+func checkHierarchy(net *network.Network, result *Result) error {
+	items := net.NodeCount()
+	for level, groupOf := range result.hierarchy() {
+		valid := len(groupOf) == items && items > 0 && slices.Min(groupOf) == 0 && slices.Max(groupOf) < MaxBlocks
+		if !valid || slices.Contains(partition.Sizes(groupOf), 0) {
+			return analysis.InputErrorf("level %d must put each of its %d members in one of at most %d blocks, "+
+				"numbered from 0 without gaps", level+1, items, MaxBlocks)
+		}
+		items = int(slices.Max(groupOf)) + 1
 	}
-	if err := cmp.Or(checkCounts(net), checkObserved(net), checkModesApart(net, labels)); err != nil {
-		return 0, err
+	labels := slices.Clone(result.Labels)
+	for _, groupOf := range result.Upper {
+		for v, r := range labels {
+			labels[v] = groupOf[r]
+		}
 	}
-	labels, _ = partition.Canonical(labels)
-	return description.NewGraph(net).Length(description.Model{Corrected: degreeCorrected}, [][]int32{labels}), nil
+	return checkModesApart(net, labels) // if the coarsest level keeps them apart, all do
 }
 
 func checkModesApart(net *network.Network, labels []int32) error {
@@ -147,13 +150,16 @@ func blockModes(dyads *network.Dyads, labels []int32) []int {
 // modeCount is also the fewest blocks that a network can have.
 func modeCount(net *network.Network) int { return 1 + analysis.OneIf(net.TwoMode()) }
 
-// Score recomputes, from the network and the blocks or memberships of a result alone, the figure that its
-// method optimised: the description length, or the ICL.
+// Score recomputes, from the network and the hierarchy or memberships of a result alone, the figure that its method
+// optimised: the ICL, or the description length in nats. With one mode and no modelled weights, that length is the entropy
+// of graph-tool's BlockState or NestedBlockState.
 func Score(net *network.Network, options Options, result *Result) (float64, error) {
-	observed := options.observed(net)
 	if result.Method == VEM {
-		fit := newMixture(newSample(observed, options.Holdout), result.blockModes(), *result.Memberships)
-		return fit.icl, nil
+		return newMixture(newSample(net, options), result.blockModes(), *result.Memberships).icl, nil
 	}
-	return DescriptionLength(observed.Within(observed.Dyads().Hiding(options.Holdout)), result.Labels, result.DegreeCorrected)
+	if err := cmp.Or(checkCounts(options.observed(net)), checkObserved(net), checkHierarchy(net, result)); err != nil {
+		return 0, err
+	}
+	model := description.Model{Corrected: result.DegreeCorrected, Nested: result.Nested}
+	return options.graph(net).Length(model, result.hierarchy()), nil
 }

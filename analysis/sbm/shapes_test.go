@@ -41,7 +41,7 @@ func TestTwoModeLengthIsAProbability(t *testing.T) {
 				net := must(must(network.FromEdges(network.NumberedIDs(5), list, false)).WithModes(second))
 				labels := make([]int32, 5)
 				everyPartition(labels, 0, 0, func(blocks int) {
-					if length, err := DescriptionLength(net, labels, false); err == nil {
+					if length, err := Score(net, Options{Weights: CountWeights}, &Result{Labels: labels}); err == nil {
 						first := float64(slices.Max(labels[:3]) + 1)
 						total += math.Exp(lnFactorial(first) + lnFactorial(float64(blocks)-first) - length)
 					}

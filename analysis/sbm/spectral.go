@@ -43,6 +43,7 @@ func (s *search) splitBySpectrum(bits int) {
 		current, before = before, current
 		rescale(current, before)
 	}
+	above := s.above()
 	for v := range s.label {
 		for k := range bits {
 			s.label[v] *= 2
@@ -51,7 +52,7 @@ func (s *search) splitBySpectrum(bits int) {
 			}
 		}
 	}
-	s.load(s.label, 0)
+	s.loadNested(s.label, above, 0)
 }
 
 // powerStep makes one step of the power iteration, and stores it in before.

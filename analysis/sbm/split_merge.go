@@ -149,15 +149,18 @@ func (s *search) trySplit(r int32, rule splitRule) {
 	}
 	s.try(func() {
 		before := s.length
+		if s.tree != nil {
+			s.groupOf[s.unused[len(s.unused)-1]] = s.groupOf[r]
+		}
 		nodes, part := s.split(r, rule)
-		saving := s.saving(s.Mode(nodes[0]))
+		saving := s.saving(s.Mode(nodes[0])) + s.treeSaving(r, part)
 		best := merge{delta: math.Inf(1)}
 		for _, half := range []int32{r, part} {
 			if m := s.bestPartner(half, r+part-half); m.delta < best.delta {
 				best = m
 			}
 		}
-		if best.delta < saving || s.blocks() > s.maxBlocks && best.exists() {
+		if best.delta < s.savingOf(best) || s.blocks() > s.maxBlocks && best.exists() {
 			s.join(best.r, best.t)
 		}
 		if s.length-before < saving {
@@ -191,7 +194,7 @@ func (s *search) tryMerge(r int32) {
 		return
 	}
 	m := s.bestPartner(r, noBlock)
-	if m.delta > 2*s.saving(m.mode) {
+	if m.delta > 2*s.savingOf(m) {
 		return
 	}
 	s.try(func() {

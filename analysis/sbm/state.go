@@ -5,6 +5,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/sbm/internal/description"
+	"blockfit/analysis/sbm/internal/hierarchy"
 )
 
 // A state is a partition with the counts that its description length depends on. Blocks are slots
@@ -21,6 +22,9 @@ type state struct {
 	capacity int
 	blocksIn [2]int // the used slots of each mode
 
+	tree    *hierarchy.Tree // the levels above the blocks, or nil in the flat model
+	groupOf []int32         // of each slot, in the tree's lowest level
+
 	counts     []sideCounts // beside graph.Sides
 	blockCosts []float64    // blockCost of each slot
 	countCosts []float64    // graph.CountCost of each number of blocks, or 0 until needed
@@ -29,13 +33,17 @@ type state struct {
 
 // sideCounts sums one side of the graph by block.
 type sideCounts struct {
-	matrix    []int32 // e_rs; an edge within a block counts once
-	ends      []int32 // e_r, the sums of the degrees
-	histogram []int32 // eta_rk, by degree class; only under degree correction
+	matrix    []int32   // e_rs; an edge within a block counts once
+	ends      []int32   // e_r, the sums of the degrees
+	histogram []int32   // eta_rk, by degree class; only under degree correction
+	scores    []float64 // beside matrix, the sums of the edges' scores; only in a scored graph
 
 	// The edges of the node of a pending move: how many lead to each block, and the other blocks to which any leads.
 	toBlock         []int32
 	neighbourBlocks []int32
+	scoreToBlock    []float64 // beside toBlock
+
+	adjacent []int32 // the blocks to which the block of a pending merge has edges
 }
 
 func newState(g *description.Graph, corrected bool) *state {
@@ -64,8 +72,9 @@ func (s *state) histogram(i int, r int32) []int32 {
 }
 
 // load takes on a partition, renumbering its blocks from 0 and leaving spare empty slots. A block that holds
-// both modes becomes two.
+// both modes becomes two. The state is then flat.
 func (s *state) load(labels []int32, spare int) {
+	s.tree = nil
 	modes := int32(len(s.ModeSizes))
 	slot := make([]int32, modes*(slices.Max(labels)+1))
 	s.blocksIn = [2]int{}
@@ -97,6 +106,9 @@ func (s *state) load(labels []int32, spare int) {
 	}
 	for i := range s.Sides {
 		s.count(i)
+		if s.Scored() {
+			s.sumScores(i)
+		}
 	}
 	s.blockCosts = analysis.Zeroed(s.blockCosts, s.capacity)
 	for _, r := range s.used {
@@ -150,6 +162,9 @@ func (s *state) measure() float64 {
 			}
 		}
 	}
+	if s.Scored() {
+		length -= s.weightsGain()
+	}
 	return length
 }
 
@@ -163,8 +178,11 @@ func (s *state) blockCost(r, nodes int32, ends [2]int32) float64 {
 	return s.BlockCost(s.corrected, s.size(r)+nodes, s.counts[0].ends[r]+ends[0], in)
 }
 
-// costOfCount is [graph.CountCost], cached where there is one mode.
+// costOfCount returns the terms, outside the tree, that depend only on the number of blocks in each mode.
 func (s *state) costOfCount(blocks [2]int) float64 {
+	if s.tree != nil {
+		return s.SizesCost(blocks)
+	}
 	if s.TwoMode() {
 		return s.CountCost(blocks)
 	}

@@ -31,6 +31,9 @@ func fitVEM(ctx context.Context, net *network.Network, data *sample, options Opt
 	sel.scan(options.MaxBlocks != 0)
 	sel.improve(options.Effort)
 	converged := sel.converge()
+	if ctx.Err() == nil {
+		result.Searches = sel.startTwice(sel.best().blocks)
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -102,7 +105,7 @@ func (sel *selection) scan(everyCount bool) {
 				k += k / 8
 			}
 		}
-		sel.try(counts, func(s *search, _ part, _ int) { s.start(s.initialBlocks(), true) })
+		sel.try(counts, startAfresh)
 		if best := sel.best(); !everyCount && best != nil && k > best.blocks*5/4+3 {
 			return
 		}
@@ -139,22 +142,12 @@ func (sel *selection) improve(effort int) {
 // try runs EM from one start on each part for each of the numbers of blocks, and keeps the fits that are better.
 func (sel *selection) try(counts []int, start func(s *search, p part, k int)) {
 	fits := make([]*mixture, len(counts)*len(sel.parts))
-	quiet := analysis.WithProgress(sel.ctx, nil)
 	analysis.Parallel(len(fits), func(i int) {
 		k := counts[i%len(counts)]
 		p := sel.parts[i/len(counts)]
-		if !sel.suits(p, k) {
-			return
+		if sel.suits(p, k) {
+			fits[i] = sel.fit(p, k, sel.started+i, start)
 		}
-		s := newSearch(quiet, p.graph, false, k, k, analysis.Random(sel.seed, uint64(sel.started+i)))
-		start(s, p, k)
-		if s.stopped() {
-			return
-		}
-		labels, _ := partition.Canonical(s.best.labels)
-		fits[i] = p.startEM(sel.data, labels)
-		fits[i].iterate(sel.ctx, roughPrecision)
-		analysis.ProgressOf(sel.ctx).Add(1)
 	})
 	sel.started += len(fits)
 	for _, fit := range fits {
@@ -162,6 +155,38 @@ func (sel *selection) try(counts []int, start func(s *search, p part, k int)) {
 			sel.fits[fit.blocks] = fit
 		}
 	}
+}
+
+// fit runs EM with k blocks from a start that has its own random stream. It returns nil once the context has ended.
+func (sel *selection) fit(p part, k, stream int, start func(s *search, p part, k int)) *mixture {
+	quiet := analysis.WithProgress(sel.ctx, nil)
+	s := newSearch(quiet, p.graph, false, k, k, analysis.Random(sel.seed, uint64(stream)))
+	start(s, p, k)
+	if s.stopped() {
+		return nil
+	}
+	labels, _ := partition.Canonical(s.best.labels)
+	fit := p.startEM(sel.data, labels)
+	fit.iterate(sel.ctx, roughPrecision)
+	analysis.ProgressOf(sel.ctx).Add(1)
+	return fit
+}
+
+func startAfresh(s *search, _ part, _ int) { s.start(s.initialBlocks(), true) }
+
+// startTwice returns the likeliest blocks of two new fits of k blocks, which share nothing with each other or the others.
+func (sel *selection) startTwice(k int) [][]int32 {
+	p := sel.parts[len(sel.parts)-1]
+	if !sel.suits(p, k) {
+		p = sel.parts[0]
+	}
+	found := make([][]int32, 2)
+	analysis.Parallel(len(found), func(i int) {
+		if fit := sel.fit(p, k, sel.started+i, startAfresh); fit != nil {
+			found[i], _ = partition.Canonical(fit.members.Labels())
+		}
+	})
+	return found
 }
 
 // suits reports whether to start k blocks from a part. With two modes nothing is known of a non-respondent, so the whole

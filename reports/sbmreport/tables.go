@@ -16,10 +16,22 @@ const methodOption analysis.Option = "method"
 // Tables lists the tables of a fit.
 func Tables() []reports.Table[sbm.Result] {
 	return []reports.Table[sbm.Result]{
-		{Name: "blocks", Make: membershipTable}, reports.TableOf("rho", blockTable), reports.TableOf("b", rateTable),
+		{Name: "blocks", Make: membershipTable}, {Name: "levels", Make: levelsTable},
+		reports.TableOf("rho", blockTable), reports.TableOf("b", rateTable),
 		{Name: "memberships", Make: probabilityTable}, {Name: "icl", Make: iclTable},
 		{Name: "posterior", Make: blockCountTable}, {Name: "explanations", Make: explanationTable},
 	}
+}
+
+// levelsTable gives each node's block at every level below the top, the finest first.
+func levelsTable(net *network.Network, r *sbm.Result) (table.Table, error) {
+	t := partitionreport.MembershipTable(net, partitionreport.NumberedBlocks(r.Labels))
+	t.Columns = t.Columns[:1]
+	for level := 1; level <= r.Levels(); level++ {
+		number := func(block int32) table.Value { return table.Integer(block + 1) }
+		t.Columns = append(t.Columns, table.ColumnOf(fmt.Sprint("level", level), r.LabelsAt(level), number))
+	}
+	return t, nil
 }
 
 func membershipTable(net *network.Network, r *sbm.Result) (table.Table, error) {

@@ -19,7 +19,14 @@ type SBM struct {
 	Result  *sbm.Result
 }
 
-func (*SBM) Kind() Kind { return Kind{Name: "sbm", Title: "Stochastic block model", Algorithm: 1} }
+func (*SBM) Kind() Kind { return Kind{Name: "sbm", Title: "Stochastic block model", Algorithm: 2} }
+
+func (*SBM) Revisions() []Revision {
+	return []Revision{{
+		Algorithm: 2, Change: "a new fit is nested and models the weights, while this run stays flat",
+		Model: `{"flat": true}`, Alters: []string{"nested", "warnings"},
+	}}
+}
 
 func (m *SBM) Stored() (options, result any) { return &m.Options, &m.Result }
 func (m *SBM) Warnings() analysis.Warnings   { return m.Result.Warnings }

@@ -44,6 +44,9 @@ func logFactorial(x float64) float64 {
 
 func logBinomial(n, k float64) float64 { return logFactorial(n) - logFactorial(k) - logFactorial(n-k) }
 
+// Rising returns ln x (x+1) ... (x+k-1), for x of 1 or more.
+func (table LogFactorials) Rising(x, k int32) float64 { return table.Of(x+k-1) - table.Of(x-1) }
+
 // Pooling returns the sum of ln C(a_k + b_k, a_k): what adding two rows of counts adds to their ln x!.
 func (table LogFactorials) Pooling(a, b []int32) (sum float64) {
 	b = b[:len(a)]

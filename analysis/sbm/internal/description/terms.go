@@ -114,6 +114,5 @@ func (g *Graph) PairCost(pairs, edges int32) float64 {
 	if edges == 0 {
 		return 0
 	}
-	table := g.Factorials
-	return table.Of(pairs+edges-1) - table.Of(pairs-1) - table.Of(edges)
+	return g.Factorials.Rising(pairs, edges) - g.Factorials.Of(edges)
 }

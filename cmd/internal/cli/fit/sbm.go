@@ -21,17 +21,17 @@ func sbmCommand(a *app.App, model *models.SBM) *cobra.Command {
 		Long: `Find blocks of nodes that are alike in how they are tied to every block: communities, but also
 the sides of a bipartite network, or a core and its periphery. Direction is modelled.
 
-The method mdl finds the partition and the number of blocks that describe the network most
-briefly, with and without degree correction, and keeps the shorter. In a random network it
-finds one block.
+The method mdl finds the blocks, and their number, that describe the network most briefly,
+with and without degree correction, and keeps the shorter. In a random network it finds one
+block. The model is nested: blocks are grouped, level upon level, so that small blocks can be
+told apart in a large network. Elsewhere, run:RUN@2 names the blocks of level 2.
 
-The method vem fits the plain model by variational EM. It gives each node a probability for
-each block, and chooses the number of blocks by ICL.
+Weights count by their ranks, so their unit does not matter.
 
-Weights are ignored unless --weights counts says that they are numbers of edges. Counts that
-come in bursts, such as contacts, then tend to shatter the partition.`,
+The method vem fits the flat, plain model without weights by variational EM, and chooses the
+number of blocks by ICL.`,
 		Example: `  blockfit fit sbm school
-  blockfit fit sbm school --k 10 --degree-corrected yes
+  blockfit fit sbm school --flat --weights ignore --k 10
   blockfit fit sbm school --posterior
   blockfit fit sbm school --method vem --k 5:25`,
 	})
@@ -40,12 +40,14 @@ come in bursts, such as contacts, then tend to shatter the partition.`,
 		"the `METHOD`: mdl (least description length) or vem (variational EM)",
 		string(sbm.MDL), string(sbm.VEM))
 	flags.Var(blockRange{&options.MinBlocks, &options.MaxBlocks}, "k",
-		"the number of blocks, or a range to choose from (default: left to the data)")
+		"the number of the finest blocks, or a range to choose from (default: left to the data)")
 	app.KeywordFlag(command, &options.DegreeCorrected, "degree-corrected", sbm.Shorter,
 		"`WHETHER` each node has its own degree: yes, no, or auto for the shorter description",
 		string(sbm.Shorter), string(sbm.Corrected), string(sbm.Plain))
-	app.KeywordFlag(command, &options.Weights, "weights", sbm.IgnoreWeights, "the `USE` of weights: ignore, or counts of edges",
-		string(sbm.IgnoreWeights), string(sbm.CountWeights))
+	flags.BoolVar(&options.Flat, "flat", false, "fit one level of blocks, with no hierarchy above it")
+	app.KeywordFlag(command, &options.Weights, "weights", sbm.ModelWeights,
+		"the `USE` of weights: model them by pair of blocks, ignore them, or read them as counts of edges",
+		string(sbm.ModelWeights), string(sbm.IgnoreWeights), string(sbm.CountWeights))
 	flags.BoolVar(&options.Posterior, "posterior", false,
 		"also sample the posterior: each node's probabilities, the number of blocks, other explanations")
 	flags.IntVar(&options.Effort, "effort", 1, "search, and sample, about `N` times as long")
