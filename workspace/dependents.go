@@ -124,7 +124,8 @@ func (h runHistory) refersTo(e commandEvent, erased map[string]bool) bool {
 	if e.kind == KindReport || e.kind == KindExport {
 		return slices.ContainsFunc(e.arguments, func(argument string) bool {
 			_, label, namesRun := strings.Cut(argument, "run:")
-			return namesRun && h.labelGoes(label, erased)
+			withoutLevel := label[:max(strings.LastIndex(label, "@"), 0)]
+			return namesRun && (h.labelGoes(label, erased) || h.labelGoes(withoutLevel, erased))
 		})
 	}
 	refs := e.replayedRefs()

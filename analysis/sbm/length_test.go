@@ -131,7 +131,7 @@ func TestExhaustiveSearchFindsNothingShorter(t *testing.T) {
 	for seed := range uint64(48) {
 		random := analysis.Random(seed, 1)
 		net := randomNetwork(random, nodes, 0.15+0.6*random.Float64(), seed&1 != 0, 1+int(seed&2)*15)
-		corrected, options := seed&4 != 0, Options{Seed: seed, Weights: CountWeights, DegreeCorrected: Plain}
+		corrected, options := seed&4 != 0, Options{Seed: seed, Flat: true, Weights: CountWeights, DegreeCorrected: Plain}
 		if corrected {
 			options.DegreeCorrected = Corrected
 		}

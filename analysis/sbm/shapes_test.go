@@ -57,7 +57,7 @@ func TestExhaustiveSearchOfTwoModesFindsNothingShorter(t *testing.T) {
 	for seed := range uint64(24) {
 		random := analysis.Random(seed, 1)
 		net := randomTwoMode(random, nodes, 0.3+0.5*random.Float64(), 1+int(seed&1)*30)
-		corrected, options := seed&2 != 0, Options{Seed: seed, Weights: CountWeights, DegreeCorrected: Plain}
+		corrected, options := seed&2 != 0, Options{Seed: seed, Flat: true, Weights: CountWeights, DegreeCorrected: Plain}
 		if corrected {
 			options.DegreeCorrected = Corrected
 		}

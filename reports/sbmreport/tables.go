@@ -1,6 +1,7 @@
 package sbmreport
 
 import (
+	"fmt"
 	"slices"
 
 	"blockfit/analysis"

@@ -16,6 +16,8 @@ type CompareOptions struct {
 	Network string `json:"network"` // of attr: operands; by default that of the first run
 	Folds   int    `json:"folds"`
 	Seed    uint64 `json:"seed"`
+	// Levels gives each operand's [Run.Level]. It is nil unless one names a level.
+	Levels []int `json:"levels,omitempty"`
 }
 
 // A Comparison is a model whose inputs are operands.
@@ -39,6 +41,9 @@ func (*comparison) Resolve(context.Context, *Inputs) error { return nil }
 
 // ChooseComparison returns the kind that the options name or else the first that accepts the operands, ready to be fitted.
 func ChooseComparison(operands []Operand, options CompareOptions) (Comparison, error) {
+	if err := atLevels(operands, options.Levels); err != nil {
+		return nil, err
+	}
 	wanted := options.Kind
 	if wanted != "" && !slices.Contains(Names(true), wanted) {
 		return nil, analysis.UnknownName("kind of comparison", wanted, Names(true))
@@ -98,6 +103,16 @@ func (in *Inputs) Operands(ctx context.Context) (operands []Operand, err error) 
 		operands = append(operands, operand)
 	}
 	return operands, nil
+}
+
+// atLevels puts the operands at the levels that [CompareOptions] give.
+func atLevels(operands []Operand, levels []int) (err error) {
+	for k, level := range levels {
+		if level > 0 && err == nil {
+			operands[k].Run, err = operands[k].Run.AtLevel(level)
+		}
+	}
+	return err
 }
 
 // is reports whether the operand is a run whose model has the type M.

@@ -77,7 +77,11 @@ func (r *Run) refitWithout(ctx context.Context, f fold) (model generative.Model,
 			return nil, false, err
 		}
 		in.runs[search.Record.ID] = again
-		blocks := again.Model.(Partitioner).Partition().Carry(again.Inputs.Network, f.part)
+		blocks, err := again.at(search.Level).Partition()
+		if err != nil {
+			return nil, false, err
+		}
+		blocks = blocks.Carry(again.Inputs.Network, f.part)
 		sizes := slices.DeleteFunc(partition.Sizes(blocks.Codes), func(size int) bool { return size < 2 })
 		blockless = blockless || len(sizes) < 2
 	}
@@ -127,5 +131,5 @@ func (r *Run) repeatWithout(ctx context.Context, f fold, data *Inputs) (*Run, er
 	if err := model.Resolve(ctx, in); err != nil {
 		return nil, err
 	}
-	return &Run{r.Record, model, in}, model.Fit(ctx, in)
+	return &Run{Record: r.Record, Model: model, Inputs: in}, model.Fit(ctx, in)
 }

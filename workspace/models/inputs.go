@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -101,8 +102,25 @@ func (in *Inputs) pin(role, name string, find func() (id string, err error)) (st
 	return id, nil
 }
 
-// Run returns a finished run that this one builds on. Put its id into the options in place of ref.
+// Run returns a finished run that this one builds on. Put its id into the options in place of ref. The ref may
+// name a level; see [CutLevel].
 func (in *Inputs) Run(ctx context.Context, ref string) (*Run, error) {
+	run, err := in.wholeRun(ctx, ref)
+	name, level := CutLevel(ref)
+	if err == nil || level == 0 || !in.sealed && !errors.Is(err, workspace.ErrNotFound) {
+		return run, err
+	}
+	run, err = in.wholeRun(ctx, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case in.sealed: // the level was checked; a search that is repeated without a fold may not reach it, and gives its top
+		return run.at(level), nil
+	}
+	return run.AtLevel(level)
+}
+
+func (in *Inputs) wholeRun(ctx context.Context, ref string) (*Run, error) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	id, err := in.pin(workspace.RoleRun, strings.TrimPrefix(ref, RunPrefix), func() (string, error) {

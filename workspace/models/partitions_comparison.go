@@ -64,6 +64,9 @@ func (m *PartitionsComparison) Fit(ctx context.Context, in *Inputs) error {
 	if err != nil {
 		return err
 	}
+	if err := atLevels(operands, m.Options.Levels); err != nil {
+		return err
+	}
 	partitions := make([]partition.Named, len(operands))
 	for k, operand := range operands {
 		blocks, err := operand.partition()

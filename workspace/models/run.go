@@ -2,6 +2,8 @@ package models
 
 import (
 	"context"
+	"regexp"
+	"strconv"
 
 	"blockfit/analysis"
 	"blockfit/analysis/generative"
@@ -14,6 +16,44 @@ type Run struct {
 	Record workspace.Run
 	Model  Model
 	Inputs *Inputs
+	// Level is that of the blocks that are meant, where the run was named as RUN@LEVEL. Otherwise it is 0, for the finest.
+	Level int
+}
+
+var levelSuffix = regexp.MustCompile(`^(.+)@([1-9][0-9]{0,3})$`)
+
+// CutLevel takes the level off a name that is written RUN@LEVEL. Any other name has the level 0. A run's label may itself
+// look so, and then stands for that run; so look the whole name up first.
+func CutLevel(ref string) (run string, level int) {
+	parts := levelSuffix.FindStringSubmatch(ref)
+	if parts == nil {
+		return ref, 0
+	}
+	level, _ = strconv.Atoi(parts[2])
+	return parts[1], level
+}
+
+// WithLevel undoes [CutLevel].
+func WithLevel(run string, level int) string {
+	if level == 0 {
+		return run
+	}
+	return run + "@" + strconv.Itoa(level)
+}
+
+func (r *Run) at(level int) *Run { return &Run{r.Record, r.Model, r.Inputs, level} }
+
+// AtLevel returns the run with the blocks of one of its levels in place of the finest.
+func (r *Run) AtLevel(level int) (*Run, error) {
+	levels := 1
+	if nested, ok := r.Model.(*SBM); ok {
+		levels = nested.Result.Levels()
+	}
+	if level > levels {
+		return nil, analysis.InputErrorf("run %s has %s, so there is no level %d; level 1 is the finest",
+			r.Record.ID, analysis.Count(levels, "level"), level)
+	}
+	return r.at(level), nil
 }
 
 func (r *Run) lacks(thing string) error {
@@ -27,18 +67,21 @@ func (r *Run) Partition() (*network.Attribute, error) {
 	if !ok {
 		return nil, r.lacks("blocks")
 	}
+	if nested, ok := model.(*SBM); ok && r.Level > 1 {
+		return nested.partitionAt(r.Level), nil
+	}
 	return model.Partition(), nil
 }
 
 // PartitionOn carries the run's blocks over to another network's nodes by their ids, as an attribute named run: and the
-// run's id.
+// run's id, with any level.
 func (r *Run) PartitionOn(net *network.Network) (*network.Attribute, error) {
 	blocks, err := r.Partition()
 	if err != nil {
 		return nil, err
 	}
 	carried := blocks.Carry(r.Inputs.Network, net)
-	carried.Name = RunPrefix + r.Record.ID
+	carried.Name = RunPrefix + WithLevel(r.Record.ID, r.Level)
 	if len(carried.Levels) == 0 {
 		return nil, analysis.InputErrorf("run %s is on the network %q, which shares no node with this one",
 			r.Record.ID, r.Record.Network)
@@ -61,6 +104,10 @@ func (r *Run) Generator() (Generator, error) {
 	if !ok {
 		return nil, analysis.InputErrorf("run %s is of the model %s, which gives no distribution over networks; "+
 			"take a run of fit blocks, sbm or latent", r.Record.ID, r.Record.Model)
+	}
+	if r.Level > 1 {
+		return nil, analysis.InputErrorf("only the finest blocks of run %s give a distribution over networks; leave out @%d",
+			r.Record.ID, r.Level)
 	}
 	return model, nil
 }

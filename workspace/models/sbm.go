@@ -60,6 +60,10 @@ func (*SBM) NodeArrays() []string {
 	return []string{"labels", "memberships", "posterior.memberships", "posterior.explanations.*.labels"}
 }
 
+func (m *SBM) partitionAt(level int) *network.Attribute {
+	return partitionreport.NumberedBlocks(m.Result.LabelsAt(level))
+}
+
 func (m *SBM) Distribution(_ context.Context, in *Inputs) (generative.Model, error) {
 	return sbm.NewModel(in.Network, m.Options, m.Result), nil
 }

@@ -226,6 +226,11 @@ func (c *closer) closeRuns(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if comparison, ok := closed.Model.(models.Comparison); ok {
+			for k, level := range comparison.CompareOptions().Levels {
+				closed.Operands[k] = models.WithLevel(closed.Operands[k], level)
+			}
+		}
 		c.out.Runs = append(c.out.Runs, closed)
 	}
 	return nil

@@ -25,7 +25,7 @@ func (p *Project) Compare(ctx context.Context, step Compare) (*Recorded, error) 
 	if err := checkSeedAndLabel(step.Options.Seed, step.Label); err != nil {
 		return nil, err
 	}
-	named, err := p.nameOperands(ctx, step)
+	named, err := p.nameOperands(ctx, &step)
 	if err != nil {
 		return nil, err
 	}
@@ -48,18 +48,21 @@ func (p *Project) Compare(ctx context.Context, step Compare) (*Recorded, error) 
 }
 
 // nameOperands pins each operand to a run or a version. An attribute is of the current version of its network, since it may
-// have been added after the runs.
-func (p *Project) nameOperands(ctx context.Context, step Compare) ([]workspace.Input, error) {
+// have been added after the runs. It puts the levels that the operands name in the options.
+func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.Input, error) {
 	if step.Pinned != nil {
 		return step.Pinned, nil
 	}
 	var inputs []workspace.Input
+	var levels []int
 	networkName := step.Options.Network
 	for _, ref := range step.Operands {
 		if strings.HasPrefix(ref, models.AttributePrefix) {
 			inputs = append(inputs, workspace.Input{Role: workspace.RoleAttribute, Name: ref})
+			levels = append(levels, 0)
 			continue
 		}
+		ref, level := p.cutLevel(ctx, ref)
 		matches, err := p.matchOrName(ctx, ref)
 		if err != nil {
 			return nil, err
@@ -70,16 +73,21 @@ func (p *Project) nameOperands(ctx context.Context, step Compare) ([]workspace.I
 				return nil, err
 			}
 			networkName = cmp.Or(networkName, run.Network)
-			input, name := run.Input(), cmp.Or(match.Name, run.Label, run.ID)
+			input, name := run.Input(), models.WithLevel(cmp.Or(match.Name, run.Label, run.ID), level)
+			input.Name = models.WithLevel(input.Name, level)
 			if !slices.ContainsFunc(inputs, func(other workspace.Input) bool { return other.Name == name }) {
 				input.Name = name
 			}
 			inputs = append(inputs, input)
+			levels = append(levels, level)
 		}
 	}
 	if len(inputs) < 2 {
 		only := analysis.ListSome(InputNames(inputs))
 		return nil, analysis.InputErrorf("a comparison takes two or more, and there is only %s", only)
+	}
+	if slices.Max(levels) > 0 {
+		step.Options.Levels = levels
 	}
 	for k, input := range inputs {
 		if input.Role == workspace.RoleAttribute {
@@ -91,6 +99,17 @@ func (p *Project) nameOperands(ctx context.Context, step Compare) ([]workspace.I
 		}
 	}
 	return inputs, nil
+}
+
+// cutLevel is [models.CutLevel], unless the whole of ref names a run.
+func (p *Project) cutLevel(ctx context.Context, ref string) (run string, level int) {
+	run, level = models.CutLevel(ref)
+	if level > 0 {
+		if _, err := p.Run(ctx, ref); err == nil {
+			return ref, 0
+		}
+	}
+	return run, level
 }
 
 // networkOfAttributes returns the network of that name or, without a name, the only one.

@@ -132,7 +132,8 @@ func (r *reporter) subject(ctx context.Context, ref string) (workspace.Run, erro
 // source of the colours.
 func (r *reporter) drawnOn(ctx context.Context, entries []reports.Entry) (ids []string, err error) {
 	if models.NamesRun(r.request.Color) {
-		run, err := r.FindFit(ctx, r.request.Color)
+		name, _ := r.cutLevel(ctx, r.request.Color)
+		run, err := r.FindFit(ctx, name)
 		if err != nil {
 			return nil, err
 		}

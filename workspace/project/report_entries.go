@@ -205,7 +205,11 @@ func (r *reporter) color(ctx context.Context, version string) (*network.Attribut
 		return nil, err
 	}
 	if models.NamesRun(r.request.Color) {
-		run, err := r.readFit(ctx, r.request.Color)
+		name, level := r.cutLevel(ctx, r.request.Color)
+		run, err := r.readFit(ctx, name)
+		if err == nil {
+			run, err = run.AtLevel(level)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -293,8 +293,8 @@ func (u *updater) renewedInputs(ctx context.Context, old *workspace.Run) (inputs
 		// The options name a run by its id, and so does an input that has no label.
 		if input.Role == workspace.RoleRun && renewed.blocked == nil {
 			old.Options = bytes.ReplaceAll(old.Options, []byte(input.ID), []byte(renewed.id))
-			if strings.HasPrefix(input.ID, input.Name) || input.Name == workspace.Last {
-				input.Name = renewed.id
+			if name, level := models.CutLevel(input.Name); strings.HasPrefix(input.ID, name) || name == workspace.Last {
+				input.Name = models.WithLevel(renewed.id, level)
 			}
 		}
 		input.ID = renewed.id
