@@ -2,6 +2,7 @@ package sbm
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/sbm/internal/description"
+	"blockfit/analysis/sbm/internal/hierarchy"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -76,41 +78,85 @@ func TestDescriptionLengthEqualsGraphTools(t *testing.T) {
 
 // Every change that the search predicts must be the change that a fresh count finds.
 func TestMovesAndMergesKeepTheLengthExact(t *testing.T) {
-	for seed := range uint64(32) {
+	for seed := range uint64(72) {
 		random := analysis.Random(seed, 0)
-		corrected := seed&4 != 0
-		g := description.NewGraph(randomNetwork(random, 30, 0.15, seed&1 != 0, 1+int(seed&2)*20))
-		s, fresh := newSearch(t.Context(), g, corrected, 1, g.Nodes, random), newState(g, corrected)
-		s.load(make([]int32, g.Nodes), 11)
-		for range 100 {
-			v, to := random.Int32N(30), random.Int32N(12)
-			if to != s.label[v] {
-				var pending pendingMove
-				s.beginMove(v, &pending)
-				bound, exact := s.moveDelta(&pending, to, math.Inf(-1)), s.moveDelta(&pending, to, math.Inf(1))
-				if bound > exact+0.1 {
-					t.Fatalf("seed %d: the bound %g is above the change %g", seed, bound, exact)
-				}
-				s.cancelMove(&pending)
-			}
-			s.move(v, to)
-			fresh.load(s.label, 0)
-			near(t, "the length after a move", s.length, fresh.length, 1e-7)
+		weights := []Weights{IgnoreWeights, CountWeights, ModelWeights}[seed%3]
+		net := randomNetwork(random, 30, 0.15, seed/3%3 == 1, 40)
+		if seed/3%3 == 2 {
+			net = randomTwoMode(random, 30, 0.3, 40)
 		}
-		r, u := s.used[0], s.used[1]
-		want := s.length + s.mergeDelta(r, u, math.Inf(1)) - s.saving(0)
-		s.absorb(r, u)
-		fresh.load(s.label, 0)
-		near(t, "the length after a merge", fresh.length, want, 1e-7)
-		near(t, "the length from the merged counts", s.measure(), want, 1e-7)
+		g, corrected, nested := Options{Weights: weights}.graph(net), seed/9&1 != 0, seed/9&2 != 0
+		s, fresh := newSearch(t.Context(), g, corrected, 1, g.Nodes, random), newState(g, corrected)
+		check := func(what string, want float64) {
+			fresh.loadNested(s.label, s.above(), 0)
+			near(t, fmt.Sprint("seed ", seed, ": the length after ", what), fresh.length, want, 1e-7)
+		}
+		labels, above := randomHierarchy(g, random)
+		if !nested {
+			above = nil
+		}
+		s.loadNested(labels, above, 3)
+		for range 100 {
+			v, u := random.Int32N(30), random.Int32N(30)
+			to := s.label[u]
+			if len(s.unused) > 0 && random.IntN(4) == 0 {
+				to = s.unused[0]
+				if nested {
+					s.groupOf[to] = s.groupOf[s.label[u]]
+				}
+			}
+			if g.Mode(u) == g.Mode(v) {
+				checkBound(t, s, v, to)
+				s.move(v, to)
+				check("a move", s.length)
+			}
+		}
+		m := s.bestPartner(s.label[0], noBlock)
+		want := s.length + m.delta - s.savingOf(m)
+		s.absorb(m.r, m.t)
+		check("a merge", want)
+		check("a merge, as it was kept", s.length)
 
 		before := slices.Clone(s.label)
-		s.try(func() { s.split(s.label[0], splitByGrowth); s.length += 1e6 })
+		s.try(func() {
+			s.join(s.label[1], s.bestPartner(s.label[1], noBlock).t)
+			s.relax(before)
+			s.length += 1e6
+		})
 		if !slices.Equal(s.label, before) {
 			t.Errorf("seed %d: a failed trial changed the partition", seed)
 		}
-		near(t, "the length after a failed trial", s.measure(), want, 1e-7)
+		check("a failed trial", want)
+
+		s.keepIfShorter()
+		whole := g.Length(description.Model{Corrected: corrected, Nested: nested}, s.best.levels())
+		near(t, "the search's length", s.length+g.FixedCost(corrected), whole, 1) // it interpolates ln q
 	}
+}
+
+// checkBound makes sure that a move's delta is never below its lower bound, where it has one.
+func checkBound(t *testing.T, s *search, v, to int32) {
+	if to == s.label[v] || s.changesTree(s.label[v], to) {
+		return
+	}
+	var pending pendingMove
+	s.beginMove(v, &pending)
+	if bound, exact := s.moveDelta(&pending, to, math.Inf(-1)), s.moveDelta(&pending, to, math.Inf(1)); bound > exact+0.1 {
+		t.Fatalf("the bound %g is above the change %g", bound, exact)
+	}
+	s.cancelMove(&pending)
+}
+
+// randomHierarchy returns up to 12 blocks under levels of 6 and 4 groups, as a snapshot holds them. Even numbers are of the
+// first mode.
+func randomHierarchy(g *description.Graph, random *rand.Rand) ([]int32, hierarchy.Groupings) {
+	labels, groups := make([]int32, g.Nodes), make([]int32, g.Nodes)
+	for v := range labels {
+		labels[v] = 2*random.Int32N(6) + int32(v%2)
+		groups[v] = labels[v] % 6
+	}
+	second := int32(len(g.ModeSizes) - 1)
+	return labels, hierarchy.Groupings{groups, {0, 1, 0, 1, 2, 3}, {0, second, 0, second}}
 }
 
 // everyPartition calls visit with each partition of the nodes from the first onwards.

@@ -128,7 +128,12 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 				s.refine(round)
 			default:
 				s.best = noSnapshot()
-				start(s, min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.Nodes))), round%4 == 0)
+				blocks := min(s.initialBlocks(), 2+s.random.IntN(min(s.initialBlocks(), s.Nodes)))
+				if c.model.Nested && round%3 == 0 {
+					s.nestFromBelow(blocks, round%4 == 0)
+				} else {
+					start(s, blocks, round%4 == 0)
+				}
 			}
 		})
 	}
@@ -234,7 +239,9 @@ func (s *search) refine(round int) {
 		s.tryResplit(r, splitRule(round%2))
 	}
 	s.keepIfShorter()
-	if s.tree != nil {
+	if s.tree != nil && round > 0 {
+		s.regroup(s.remake)
+	} else if s.tree != nil {
 		s.regroup(hierarchy.Search.Improve)
 	}
 	s.anneal()

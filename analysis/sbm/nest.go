@@ -31,11 +31,25 @@ func (s *search) nest() {
 			break
 		}
 	}
-	s.regroup(func(search hierarchy.Search, blocks hierarchy.Multigraph, groupings hierarchy.Groupings) hierarchy.Groupings {
-		search.RemakeUpTo = int(math.Sqrt(float64(s.Edges))) // which then costs about as much as a few sweeps
-		return search.Improve(blocks, groupings)
-	})
+	s.regroup(s.remake)
 	s.refine(0)
+}
+
+// remake improves the levels, and tries to make anew those so small that it costs about as much as a few sweeps.
+func (s *search) remake(search hierarchy.Search, blocks hierarchy.Multigraph, old hierarchy.Groupings) hierarchy.Groupings {
+	search.RemakeUpTo = max(int(math.Sqrt(float64(s.Edges))), 16)
+	return search.Improve(blocks, old)
+}
+
+// nestFromBelow starts a nested search from many small blocks, which it groups and then merges. That can reach blocks which
+// pay only once they are grouped.
+func (s *search) nestFromBelow(blocks int, parity bool) {
+	s.growCells(blocks, parity)
+	s.fill(s.minBlocks)
+	s.regroup(hierarchy.Search.Rebuild)
+	s.regroup(s.remake)
+	s.mergeDown()
+	s.refine(1)
 }
 
 // splitEach tries to split every block by growth and, failing that, by another rule.

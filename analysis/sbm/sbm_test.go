@@ -106,7 +106,7 @@ func TestPlantedBlocksAreRecovered(t *testing.T) {
 
 func TestUnevenDegreesChooseTheCorrectedModel(t *testing.T) {
 	net, truth := planted{sizes: equalSizes(3, 200), rate: where(same, 0.08, 0.005), hubs: true}.draw(1)
-	result := must(Fit(t.Context(), net, Options{}))
+	result := must(Fit(t.Context(), net, Options{Flat: true}))
 	checkRecovery(t, "hubs", result, truth)
 	correctedIsShorter := result.CorrectedLength < result.PlainLength
 	if !result.DegreeCorrected || !correctedIsShorter || result.DescriptionLength != result.CorrectedLength {
@@ -114,11 +114,10 @@ func TestUnevenDegreesChooseTheCorrectedModel(t *testing.T) {
 	}
 }
 
-func TestWeightsCountOnlyWhenAsked(t *testing.T) {
+func TestCountsRevealBlocksThatTiesHide(t *testing.T) {
 	net, truth := planted{sizes: equalSizes(3, 40), rate: where(same, 7, 4), link: generative.Counts}.draw(1)
-	ignored := must(Fit(t.Context(), net, Options{}))
-	if ignored.Blocks != 1 || !strings.Contains(strings.Join(ignored.Warnings.Texts(), ""), "weights were ignored") {
-		t.Errorf("without counts: %d blocks and the warnings %q", ignored.Blocks, ignored.Warnings)
+	if ignored := must(Fit(t.Context(), net, Options{Weights: IgnoreWeights})); ignored.Blocks != 1 {
+		t.Errorf("without the weights there are %d blocks", ignored.Blocks)
 	}
 	counted := must(Fit(t.Context(), net, Options{Weights: CountWeights}))
 	checkRecovery(t, "counts", counted, truth)

@@ -39,8 +39,10 @@ func TestSBMIsRecordedExportedReportedAndReplayed(t *testing.T) {
 		if r.ICL.Exists() != (method == "vem") || r.DescriptionLength.Exists() != (method == "mdl") {
 			t.Errorf("%s: ICL %v and description length %v", method, r.ICL, r.DescriptionLength)
 		}
+		if ignored := strings.Contains(strings.Join(run.Warnings, ""), "weights were ignored"); ignored != (method == "vem") {
+			t.Errorf("%s: the warnings are %q", method, run.Warnings)
+		}
 		for what, text := range map[string]string{
-			"weights were ignored":       strings.Join(run.Warnings, "\n"),
 			"30 nodes in 2 blocks":       p.Run("show", method).Stdout,
 			"id,block\nguest0,1\n":       p.Run("export", method, "--what", "blocks").Stdout,
 			"r,s,b\n1,1,0\n1,2,1\n2,1,1": p.Run("export", method, "--what", "b").Stdout,
@@ -58,7 +60,7 @@ func TestSBMIsRecordedExportedReportedAndReplayed(t *testing.T) {
 		!strings.Contains(got, "host5,2,0,1\n") {
 		t.Errorf("the memberships are\n%s", got)
 	}
-	p.Refuses("fit with --method vem", "export", "mdl", "--what", "memberships")
+	p.Refuses("fit with --posterior", "export", "mdl", "--what", "memberships")
 	if nmi := clitest.JSON[struct{ Result struct{ NMI float64 } }](p, "compare", "mdl",
 		"vem").Result.NMI; math.Abs(nmi-1) > 1e-12 {
 		t.Errorf("the two methods agree with an NMI of %g", nmi)
@@ -91,15 +93,19 @@ func TestSBMRefusesBadOptions(t *testing.T) {
 
 func TestSBMReachesTheBestKnownScores(t *testing.T) {
 	for _, c := range []struct {
-		name        string
-		length, icl float64 // graph-tool's median, and the best ICL that another implementation found
-	}{{"karate", 222.89, -205.09}, {"football", 1787.54, -1601.10}, {"school", 11991.23, -9609.96}} {
+		name              string
+		flat, nested, icl float64 // graph-tool's medians, and the best ICL that another implementation found
+	}{
+		{"karate", 222.89, 222.89, -205.09}, {"football", 1787.54, 1782.19, -1601.10}, {"school", 11991.23, 11962.1, -9609.96},
+	} {
 		const rounding = 0.005
 		p := clitest.New(t)
 		p.Run("import", clitest.Shared(t, "data/"+c.name+"_edges.csv"), "--name", "net")
-		if got := clitest.JSON[sbmRun](p, "fit", "sbm", "net", "--degree-corrected",
-			"yes").Result.DescriptionLength; !(float64(got) <= c.length+rounding) {
-			t.Errorf("%s: a description length of %v, want at most %v", c.name, got, c.length)
+		for flag, want := range map[string]float64{"--flat": c.flat, "--flat=false": c.nested} {
+			run := clitest.JSON[sbmRun](p, "fit", "sbm", "net", "--degree-corrected", "yes", "--weights", "ignore", flag)
+			if got := float64(run.Result.DescriptionLength); !(got <= want+rounding) {
+				t.Errorf("%s, %s: a description length of %v, want at most %v", c.name, flag, got, want)
+			}
 		}
 		if got := clitest.JSON[sbmRun](p, "fit", "sbm", "net", "--method", "vem").Result.ICL; !(float64(got) >= c.icl-rounding) {
 			t.Errorf("%s: an ICL of %v, want at least %v", c.name, got, c.icl)

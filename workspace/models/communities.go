@@ -110,7 +110,7 @@ func (m *Communities) Resolve(ctx context.Context, in *Inputs) error {
 		if err != nil {
 			return err
 		}
-		o.Null = RunPrefix + null.Record.ID
+		o.Null = RunPrefix + WithLevel(null.Record.ID, null.Level)
 	}
 	net, options, err := m.search(ctx, in)
 	if err != nil {
