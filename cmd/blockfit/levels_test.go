@@ -61,7 +61,7 @@ func TestAnyLevelCanBeNamed(t *testing.T) {
 	p.Refuses("levels, so there is no level 7", "compare", "main@7", "attr:team")
 	p.Refuses("levels, so there is no level 7", "report", "main", "--color", "run:main@7", "-o", "none.html")
 	p.Refuses("leave out @2", "fit", "communities", "firm", "--null", "run:main@2")
-	p.Refuses("leave out @2", "compare", "main@2", "known", "--holdout")
+	p.Refuses("takes whole runs", "compare", "main@2", "known", "--holdout")
 
 	p.Run("fit", "sbm", "firm", "--flat", "--label", "main@2")
 	agree("main@2", "attr:team", true) // a label keeps its meaning

@@ -69,8 +69,8 @@ func (m *HoldoutComparison) Report(_ context.Context, _ *Inputs, s *document.Sec
 	return nil
 }
 
-func (*HoldoutComparison) Takes() string          { return "runs of fit blocks, sbm or latent" }
-func (*HoldoutComparison) Accepts(o Operand) bool { return is[Generator](o) }
+func (*HoldoutComparison) Takes() string          { return "whole runs of fit blocks, sbm or latent" }
+func (*HoldoutComparison) Accepts(o Operand) bool { return is[Generator](o) && o.Run.Level <= 1 }
 
 // Resolve cuts each run's network down to the nodes that every run fitted. The parts keep their own direction, weights and
 // attributes, but must join the same pairs of nodes.
