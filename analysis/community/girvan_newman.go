@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/centrality"
 	"blockfit/analysis/network"
 )
 
@@ -58,13 +59,13 @@ func (d divider) divide(c cluster, edges []network.Edge) float64 {
 		unite(d.labels, c.members)
 		return whole
 	}
-	counter := newPathCounter(c.nodes(), d.directed)
+	counter := centrality.NewEdgeCounter(c.nodes(), d.directed)
 	components, count := network.Connect(c.nodes(), slices.Values(edges))
 	for count == 1 {
 		if d.ctx.Err() != nil {
 			return whole
 		}
-		k := mostCentral(edges, counter.betweenness(d.ctx, edges))
+		k := mostCentral(edges, counter.Betweenness(d.ctx, edges))
 		edges = slices.Delete(edges, k, k+1)
 		analysis.ProgressOf(d.ctx).Add(1)
 		components, count = network.Connect(c.nodes(), slices.Values(edges))

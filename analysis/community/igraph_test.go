@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"blockfit/analysis"
+	"blockfit/analysis/centrality"
 	"blockfit/analysis/network"
 	"blockfit/analysis/table"
 )
@@ -79,7 +80,7 @@ func TestBetweennessEqualsIgraphs(t *testing.T) {
 		for _, edge := range c.Edges {
 			edges = append(edges, network.Edge{Source: edge[0], Target: edge[1]})
 		}
-		for k, load := range newPathCounter(len(c.Labels), c.Directed).betweenness(t.Context(), edges) {
+		for k, load := range centrality.NewEdgeCounter(len(c.Labels), c.Directed).Betweenness(t.Context(), edges) {
 			near(t, "betweenness", load, c.Betweenness[k]*float64(1+analysis.OneIf(!c.Directed))) // igraph counts unordered pairs
 		}
 	}

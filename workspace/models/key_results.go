@@ -1,7 +1,9 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"blockfit/analysis"
 	"blockfit/reports/blockreport"
@@ -89,6 +91,11 @@ func (m *Latent) addKeyResults(k *keyResults) {
 	k.add("dimensions", float64(m.Result.Dim))
 	k.add("intercept", m.Result.Intercept)
 	k.add("log-likelihood", m.Result.LogLik)
+}
+
+func (m *Nodes) addKeyResults(k *keyResults) {
+	k.add("highest degree", float64(slices.Max(m.Result.Degree)))
+	k.add("highest betweenness", float64(slices.MaxFunc(m.Result.Betweenness, cmp.Compare)))
 }
 
 func (m *Gof) addKeyResults(k *keyResults) {

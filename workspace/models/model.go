@@ -24,6 +24,7 @@ func All() []Model {
 		new(Communities),
 		new(Gof),
 		new(Latent),
+		new(Nodes),
 		new(SBM),
 
 		new(BlocksComparison),
@@ -57,6 +58,8 @@ type Kind struct {
 	Comparison bool
 	// Diagnostic marks a kind that examines another run, which stays "last" where a fit is wanted.
 	Diagnostic bool
+	// Descriptive marks a kind that only measures its network. A pattern of networks does not take it for their fit.
+	Descriptive bool
 }
 
 // A Model holds the options of one run and, once it is fitted, the result.

@@ -86,7 +86,7 @@ func (noMatch) Is(target error) bool { return target == workspace.ErrNotFound }
 func (e noMatch) Unwrap() error      { return e.error }
 
 // Runs returns the newest finished run of each label that matches. If no label does, it returns the newest fit of each
-// network that matches, all of the kind that was fitted last. isFit tells the fits from runs that only examine one.
+// network that matches, all of the kind that was fitted last. isFit tells the fits from other runs.
 func (p *Pattern) Runs(ctx context.Context, w *workspace.Workspace, isFit func(workspace.Run) bool) ([]Match, error) {
 	for _, comparisons := range []bool{false, true} {
 		labelled, err := finished(ctx, w, workspace.RunFilter{Label: p.text, Comparisons: comparisons})

@@ -27,7 +27,10 @@ func (p *Project) MatchRuns(ctx context.Context, ref string) ([]pattern.Match, e
 	if parsed == nil {
 		return nil, err
 	}
-	return parsed.Runs(ctx, p.Workspace, func(run workspace.Run) bool { return !p.kindOf(run).Diagnostic })
+	return parsed.Runs(ctx, p.Workspace, func(run workspace.Run) bool {
+		kind := p.kindOf(run)
+		return !kind.Diagnostic && !kind.Descriptive
+	})
 }
 
 // matchOrName is [Project.MatchRuns], but returns a plain name as the ID of one match that has no Name.

@@ -27,7 +27,7 @@ var groups = []struct {
 		data.ImportCommand, data.AttrsCommand, data.DeriveCommand, data.NetworksCommand, data.SimulateCommand, data.DemoCommand,
 	}},
 	{"Models:", []func(*app.App) *cobra.Command{
-		fit.Command, fit.AssortativityCommand, fit.GofCommand,
+		fit.Command, fit.AssortativityCommand, fit.NodesCommand, fit.GofCommand,
 	}},
 	{"Results:", []func(*app.App) *cobra.Command{
 		results.RunsCommand, results.ShowCommand, results.CompareCommand,

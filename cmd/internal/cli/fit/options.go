@@ -13,6 +13,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/workspace/models"
+	"blockfit/workspace/project"
 )
 
 // commandOf returns the command whose flags are bound to the model's options, which it leaves as they are. It is nil for a
@@ -37,6 +38,8 @@ func commandOf(model models.Model) (*cobra.Command, error) {
 		command = sbmCommand(a, model)
 	case *models.Assortativity:
 		command = assortativityCommand(a, model)
+	case *models.Nodes:
+		command = nodesCommand(a, &project.Fit{Model: model})
 	case *models.Gof:
 		command = gofCommand(a, model)
 	default:

@@ -46,6 +46,23 @@ A terminal shows the first 1,000 rows as a table, and a pipe or a file gets them
 }
 
 func query(ctx context.Context, a *app.App, query, format string) error {
+	p, err := a.Open(ctx)
+	if err != nil {
+		return err
+	}
+	answer, err := p.Query(ctx, query)
+	if err != nil {
+		return err
+	}
+	if format == "" && !a.Out.JSON && a.Out.OnScreen() {
+		printAnswer(a, answer)
+		return nil
+	}
+	return PrintWholeTable(ctx, a, answer, format)
+}
+
+// PrintWholeTable prints every row for a program to read: as JSON under --json, and otherwise in the format or as CSV.
+func PrintWholeTable(ctx context.Context, a *app.App, t table.Table, format string) error {
 	if a.Out.JSON {
 		format = "json"
 	}
@@ -56,20 +73,8 @@ func query(ctx context.Context, a *app.App, query, format string) error {
 	if !output.TakesTables() {
 		return analysis.InputErrorf("%s is a format for graphs; choose csv, tsv, json or latex", format)
 	}
-	p, err := a.Open(ctx)
-	if err != nil {
-		return err
-	}
-	answer, err := p.Query(ctx, query)
-	if err != nil {
-		return err
-	}
-	if format == "" && a.Out.OnScreen() {
-		printAnswer(a, answer)
-		return nil
-	}
 	return printExport(ctx, a, output, func(w io.Writer) error {
-		altered, err := output.WriteTable(w, answer, false)
+		altered, err := output.WriteTable(w, t, false)
 		a.Warn(altered...)
 		return err
 	})
