@@ -174,3 +174,11 @@ type NodeLister interface {
 	// NodeArrays returns their paths, as [workspace.Outcome] describes them.
 	NodeArrays() []string
 }
+
+// The options that the messages of this package name.
+const (
+	optionAs      analysis.Option = "as"
+	optionBy      analysis.Option = "by"
+	optionHoldout analysis.Option = "holdout"
+	optionMissing analysis.Option = "missing"
+)

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/partition"
+	"blockfit/analysis/terms"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/updatereport"
+	"blockfit/workspace/where"
 )
 
 // UpdateKind is the name of the kind of an [Update].
@@ -117,4 +120,23 @@ func agreement(old, now *Run) analysis.Float {
 		return analysis.NoFloat() // a map, or no node in common
 	}
 	return analysis.Float(partition.Compare(before.Codes, after.Codes).AMI)
+}
+
+func (m *Blocks) Reads(attribute string) bool {
+	names := slices.Concat(m.Options.By, []string{m.Options.Cluster}, where.Reads(m.Options.Where, []string{attribute}))
+	parsed, _ := terms.ParseAll(m.Options.Terms) // resolved terms parse
+	for _, term := range parsed {
+		if term.Kind.ReadsAttribute() {
+			names = append(names, term.Argument)
+		}
+	}
+	return among(names, attribute)
+}
+
+func (m *Assortativity) Reads(attribute string) bool { return among(m.Options.By, attribute) }
+func (m *Gof) Reads(attribute string) bool           { return among(m.Options.By, attribute) }
+
+// among ignores letter case, as the look-up of an attribute does.
+func among(names []string, attribute string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, attribute) })
 }

@@ -259,17 +259,5 @@ func (e *excess) pValues(variance []Variance) []float64 {
 			p[c] = min(p[c], p[other])
 		}
 	}
-	return holm(p)
-}
-
-// holm adjusts p-values so that the chance of any false rejection is held (Holm, Scandinavian Journal of Statistics 6, 1979).
-func holm(p []float64) []float64 {
-	sorted, order := slices.Clone(p), make([]int, len(p))
-	floats.Argsort(sorted, order)
-	adjusted, largest := make([]float64, len(p)), 0.0
-	for rank, c := range order {
-		largest = max(largest, min(1, float64(len(p)-rank)*p[c]))
-		adjusted[c] = largest
-	}
-	return adjusted
+	return analysis.Holm(p)
 }

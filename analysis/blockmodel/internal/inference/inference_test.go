@@ -17,14 +17,6 @@ import (
 	"blockfit/analysis/terms"
 )
 
-// The answer is R's p.adjust(p, "holm").
-func TestHolm(t *testing.T) {
-	got := holm([]float64{0.04, 0.001, 0.6, 0.011, 0.012})
-	if want := []float64{0.08, 0.005, 0.6, 0.044, 0.044}; !floats.EqualApprox(got, want, 1e-15) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestTheRobustVarianceAndItsInterval(t *testing.T) {
 	for jackknife, want := range map[float64]Variance{1.5: {1, 1, math.Inf(1)}, 2: {1, 1, math.Inf(1)}, 5: {1, 4, 8}} {
 		if got := robust(1, jackknife, 8.0/3); got != want {
