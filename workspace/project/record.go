@@ -9,6 +9,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
+	"blockfit/workspace/redact"
 )
 
 // A Recorded is a run that has just been made. Unless its status is done, its model has no result.
@@ -92,7 +93,7 @@ func (p *Project) compute(ctx context.Context, model models.Model, in *models.In
 // describe fills an outcome with what the workspace keeps of a fitted model.
 func (p *Project) describe(model models.Model, in *models.Inputs, outcome *workspace.Outcome) error {
 	warnings := model.Warnings()
-	warnings.Anonymise(p.Spelling(), isNodeOf(in.Network))
+	warnings.Anonymise(p.Spelling(), redact.IsNodeOf(in.Network))
 	warnings.Respell(p.Spelling()) // in place, and so in a result that holds them too
 	_, result := model.Stored()
 	stored, err := json.Marshal(result)

@@ -10,6 +10,7 @@ import (
 	"blockfit/analysis/network"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
+	"blockfit/workspace/project/difference"
 )
 
 // A Verdict is how a recomputed result stands to the stored one.
@@ -18,7 +19,7 @@ type Verdict string
 // The verdicts.
 const (
 	Identical Verdict = "identical" // bit for bit
-	Equal     Verdict = "equal"     // within Tolerance
+	Equal     Verdict = "equal"     // within the tolerance
 	Rescored  Verdict = "rescored"  // other arithmetic took another path, which explains every difference
 	Revised   Verdict = "revised"   // the method has been corrected since, and what both share holds
 	Different Verdict = "different"
@@ -26,26 +27,26 @@ const (
 
 // A Replay is the outcome of taking a step again.
 type Replay struct {
-	ID          string         `json:"id"`
-	Kind        string         `json:"kind"` // the model, the kind of comparison, or the origin of a version
-	Verdict     Verdict        `json:"verdict"`
-	Refit       Verdict        `json:"refit"` // of the recomputed result alone
-	Tolerance   float64        `json:"tolerance"`
-	Largest     analysis.Float `json:"largest"`     // the largest difference in a number, as Tolerance measures it
-	Count       int            `json:"count"`       // of the values that differ by more
-	Differences []Difference   `json:"differences"` // the first few of them
-	Score       *models.Score  `json:"score"`
-	Causes      []string       `json:"causes"`    // what is not as it was, and may change a result
-	Revisions   []string       `json:"revisions"` // the corrections to the method since the run
-	Error       string         `json:"error"`     // why nothing could be recomputed
+	ID          string             `json:"id"`
+	Kind        string             `json:"kind"` // the model, the kind of comparison, or the origin of a version
+	Verdict     Verdict            `json:"verdict"`
+	Refit       Verdict            `json:"refit"` // of the recomputed result alone
+	Tolerance   float64            `json:"tolerance"`
+	Largest     analysis.Float     `json:"largest"`     // the largest difference in a number, as Tolerance measures it
+	Count       int                `json:"count"`       // of the values that differ by more
+	Differences []difference.Place `json:"differences"` // the first few of them
+	Score       *models.Score      `json:"score"`
+	Causes      []string           `json:"causes"`    // what is not as it was, and may change a result
+	Revisions   []string           `json:"revisions"` // the corrections to the method since the run
+	Error       string             `json:"error"`     // why nothing could be recomputed
 }
 
 // Replay takes the step that made a run or a version again, from its stored inputs, and records nothing. What can no longer
 // be computed counts as different.
 func (p *Project) Replay(ctx context.Context, made workspace.Subject) (Replay, error) {
 	replay := Replay{
-		ID: made.ID(), Tolerance: Tolerance, Largest: analysis.NoFloat(),
-		Differences: []Difference{}, Causes: []string{}, Revisions: []string{},
+		ID: made.ID(), Tolerance: difference.Tolerance, Largest: analysis.NoFloat(),
+		Differences: []difference.Place{}, Causes: []string{}, Revisions: []string{},
 	}
 	var err error
 	if made.Network != nil {
@@ -85,7 +86,7 @@ func (p *Project) replayVersion(ctx context.Context, v workspace.Version, replay
 			return err
 		}
 	}
-	replay.take(compareNetworks(stored, draft.Network))
+	replay.take(difference.OfNetworks(stored, draft.Network))
 	replay.Verdict = replay.Refit
 	if len(replay.Revisions) > 0 && replay.Refit != Different {
 		replay.Verdict = Revised
@@ -121,7 +122,7 @@ func (p *Project) replayRun(ctx context.Context, record workspace.Run, replay *R
 	if err != nil {
 		return err
 	}
-	found, err := compareResults(stored, recomputed, nil)
+	found, err := difference.OfResults(stored, recomputed, nil)
 	if err != nil {
 		return err
 	}
@@ -157,23 +158,23 @@ func (r *Replay) explain(ctx context.Context, run *models.Run, stored json.RawMe
 		r.Revisions = append(r.Revisions, revision.Change)
 		altered = append(altered, revision.Altered(run, refit)...)
 	}
-	compare := func() (comparison, error) {
+	compare := func() (difference.Comparison, error) {
 		_, result := refit.Stored()
 		recomputed, err := json.Marshal(result)
 		if err != nil {
-			return comparison{}, err
+			return difference.Comparison{}, err
 		}
-		return compareResults(stored, recomputed, altered)
+		return difference.OfResults(stored, recomputed, altered)
 	}
 	left, err := compare()
-	if reconciler, ok := refit.(models.Reconciler); ok && err == nil && left.verdict == Different {
+	if reconciler, ok := refit.(models.Reconciler); ok && err == nil && left.Count > 0 {
 		if err := runInterruptibly(ctx, func() error { return reconciler.Reconcile(ctx, run) }); err != nil {
 			return err
 		}
 		left, err = compare()
 	}
 	switch {
-	case left.verdict == Different:
+	case left.Count > 0:
 		r.take(left)
 	case len(r.Revisions) > 0:
 		r.Verdict = Revised
@@ -183,9 +184,14 @@ func (r *Replay) explain(ctx context.Context, run *models.Run, stored json.RawMe
 	return err
 }
 
-func (r *Replay) take(c comparison) {
-	r.Refit, r.Largest, r.Count = c.verdict, analysis.Float(c.largest), c.count
-	r.Differences = append([]Difference{}, c.differences...)
+func (r *Replay) take(c difference.Comparison) {
+	r.Refit, r.Largest, r.Count = Equal, analysis.Float(c.Largest), c.Count
+	if c.Identical {
+		r.Refit = Identical
+	} else if c.Count > 0 {
+		r.Refit = Different
+	}
+	r.Differences = append([]difference.Place{}, c.First...)
 }
 
 // causesOfChange lists what is not as it was when the run was made, and may change its result.
@@ -205,7 +211,8 @@ func (p *Project) causesOfChange(ctx context.Context, run *models.Run) ([]string
 	return causes, err
 }
 
-// ScoreAgrees reports whether the stored and the recomputed score are within [Tolerance], or both do not exist.
+// ScoreAgrees reports whether the stored and the recomputed score are within [difference.Tolerance], or both do not exist.
 func ScoreAgrees(s models.Score) bool {
-	return !s.Stored.Exists() && !s.Recomputed.Exists() || distance(float64(s.Stored), float64(s.Recomputed)) <= Tolerance
+	return !s.Stored.Exists() && !s.Recomputed.Exists() ||
+		difference.Distance(float64(s.Stored), float64(s.Recomputed)) <= difference.Tolerance
 }

@@ -111,7 +111,10 @@ func (r *reporter) entry(ctx context.Context, run workspace.Run) (reports.Entry,
 	}
 	entry := reports.Entry{
 		Record: record, Kind: run.Model, Label: run.Label, Headline: run.Headline,
-		Stale: len(run.Changed) > 0, Replaced: run.ReplacedBy != "", Warnings: r.warnings(run),
+		Stale: len(run.Changed) > 0, Replaced: run.ReplacedBy != "", Warnings: redact.Warnings(run.Warnings),
+	}
+	if r.request.IDs {
+		entry.Warnings = run.Warnings.Texts()
 	}
 	if run.Comparison {
 		inputs, err := r.inputsOf(ctx, run.ID)
@@ -228,4 +231,35 @@ func (r *reporter) color(ctx context.Context, version string) (*network.Attribut
 		return nil, err
 	}
 	return attribute.Carry(current, net), nil
+}
+
+// nodesOf reads the networks of some versions.
+func (r *reporter) nodesOf(ctx context.Context, data []reports.Data) (nodes redact.Nodes, err error) {
+	for _, d := range data {
+		_, net, err := r.LoadVersion(ctx, d.Version)
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, net)
+	}
+	return nodes, nil
+}
+
+// withoutNodes takes the nodes of some versions out of what users typed: the command, the options and the notes.
+func (r *reporter) withoutNodes(ctx context.Context, record reports.Record, data []reports.Data) (reports.Record, error) {
+	// Most records have neither SQL nor a note, and their networks need not be read.
+	mayHoldSQL := strings.ContainsAny(record.Command, `'"=`) || strings.ContainsAny(record.Options, ` =(\`)
+	if r.request.IDs || !mayHoldSQL && len(record.Notes) == 0 {
+		return record, nil
+	}
+	nodes, err := r.nodesOf(ctx, data)
+	if err != nil {
+		return record, err
+	}
+	record.Command = redact.Values(record.Command, nodes.Expression)
+	record.Options = nodes.JSON(record.Options)
+	for k, note := range record.Notes {
+		record.Notes[k].Text = nodes.Prose(note.Text)
+	}
+	return record, nil
 }

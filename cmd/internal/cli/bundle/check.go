@@ -18,6 +18,7 @@ import (
 	"blockfit/reports/document"
 	"blockfit/workspace"
 	"blockfit/workspace/project"
+	"blockfit/workspace/project/difference"
 )
 
 // A namedTable is one table of a result.
@@ -155,7 +156,7 @@ func (c *checker) agree(bundled, rebuilt string) bool {
 	x, errX := strconv.ParseFloat(bundled, 64)
 	y, errY := strconv.ParseFloat(rebuilt, 64)
 	if errX == nil && errY == nil {
-		return project.NumbersAgree(x, y)
+		return difference.NumbersAgree(x, y)
 	}
 	return runID.MatchString(bundled+" "+rebuilt) && c.anonymous(bundled) == c.anonymous(rebuilt)
 }

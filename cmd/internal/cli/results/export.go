@@ -16,6 +16,7 @@ import (
 	"blockfit/workspace"
 	"blockfit/workspace/formats"
 	"blockfit/workspace/pattern"
+	"blockfit/workspace/outfile"
 	"blockfit/workspace/project"
 )
 
@@ -102,11 +103,11 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 	if err != nil {
 		return err
 	}
-	files := project.Files{Force: o.force}
+	files := outfile.Files{Force: o.force}
 	altered := make([]analysis.Warnings, len(outgoing))
 	for k, exported := range outgoing {
 		files.Subjects = append(files.Subjects, exported.Subjects...)
-		files.Files = append(files.Files, project.File{Path: exported.path, Write: func(w io.Writer) (err error) {
+		files.Files = append(files.Files, outfile.File{Path: exported.path, Write: func(w io.Writer) (err error) {
 			if exported.Graph != nil {
 				altered[k], err = output.WriteGraph(w, *exported.Graph)
 			} else {
@@ -119,7 +120,7 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 		err = printExport(ctx, a, output, files.Files[0].Write)
 	} else {
 		a.Out.Progress.Begin("writing "+o.path, 0)
-		err = p.WriteFiles(ctx, files)
+		err = outfile.Write(ctx, p.Workspace, files)
 		if err == nil {
 			err = wroteExport(a, o.path, output.Name)
 		}
@@ -224,7 +225,7 @@ func exportWorkspace(ctx context.Context, a *app.App, name string, o exportOptio
 			return err
 		}
 	}
-	if err := p.ExportJob(ctx, o.path, o.force, versions...); err != nil {
+	if err := outfile.WriteJob(ctx, p.Workspace, o.path, o.force, versions...); err != nil {
 		return err
 	}
 	return wroteExport(a, o.path, workspaceFormat)

@@ -1,4 +1,4 @@
-package project
+package redact
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"blockfit/analysis"
-	"blockfit/workspace"
 )
 
 func TestWarningsOfFormat1LoseTheirNodes(t *testing.T) {
@@ -16,21 +15,21 @@ func TestWarningsOfFormat1LoseTheirNodes(t *testing.T) {
 		"1 of the 2 refits to it failed; the last said: node 1": "1 of the 2 refits to it failed",
 		"left out 2 of the nodes, which lack age":               "left out 2 of the nodes, which lack age",
 	} {
-		run := workspace.Run{Warnings: analysis.Warnings{analysis.Warningf("", "%s", stored)}}
-		if got := new(reporter).warnings(run)[0]; got != want {
+		warnings := analysis.Warnings{analysis.Warningf("", "%s", stored)}
+		if got := Warnings(warnings)[0]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
 func TestAWarningIsAnonymousEvenIfNothingIsMarked(t *testing.T) {
-	var run workspace.Run
-	run.Warnings.Addf("", "%d of %s%s", 1, analysis.Count(2, "node"), analysis.Private(": 1"))
-	run.Warnings.Addf("", "dropped %q, and then %s", "2", analysis.ListFirst([]string{"9", "2"}, 5))
-	run.Warnings.Addf("", "it said: %v", errors.New("node 2 is odd"))
-	run.Warnings.Anonymise(nil, func(id string) bool { return id == "1" || id == "2" })
+	var warnings analysis.Warnings
+	warnings.Addf("", "%d of %s%s", 1, analysis.Count(2, "node"), analysis.Private(": 1"))
+	warnings.Addf("", "dropped %q, and then %s", "2", analysis.ListFirst([]string{"9", "2"}, 5))
+	warnings.Addf("", "it said: %v", errors.New("node 2 is odd"))
+	warnings.Anonymise(nil, func(id string) bool { return id == "1" || id == "2" })
 	want := []string{"1 of 2 nodes", `dropped "…", and then …`, "it said: …"}
-	if got := new(reporter).warnings(run); !slices.Equal(got, want) {
+	if got := Warnings(warnings); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,4 +1,5 @@
-package project
+// Package outfile writes the files that leave a workspace. It logs each, and replaces none that holds someone's work.
+package outfile
 
 import (
 	"context"
@@ -32,10 +33,10 @@ type Files struct {
 	Force    bool     // replace files that are not as an export left them
 }
 
-// WriteFiles writes and logs the files or, if someone's work is in the way of any, none. Each takes its name only when whole.
-func (p *Project) WriteFiles(ctx context.Context, files Files) error {
+// Write writes and logs the files or, if someone's work is in the way of any, none. Each takes its name only when whole.
+func Write(ctx context.Context, w *workspace.Workspace, files Files) error {
 	for _, file := range files.Files {
-		if err := p.checkReplaceable(ctx, file, files.Force); err != nil {
+		if err := checkReplaceable(ctx, w, file, files.Force); err != nil {
 			return err
 		}
 	}
@@ -59,7 +60,7 @@ func (p *Project) WriteFiles(ctx context.Context, files Files) error {
 		return err
 	}
 	// What was written before a failure is logged too, so that it can be written again and a purge can name it.
-	return errors.Join(err, p.RecordExport(context.WithoutCancel(ctx), files.Subjects, written...))
+	return errors.Join(err, w.RecordExport(context.WithoutCancel(ctx), files.Subjects, written...))
 }
 
 func (f File) put(ctx context.Context) error {
@@ -86,21 +87,21 @@ func holdsNothing(path string) bool {
 }
 
 // checkReplaceable lets a file be written where there is none, where an export has left one, and where no byte would change.
-func (p *Project) checkReplaceable(ctx context.Context, file File, force bool) error {
+func checkReplaceable(ctx context.Context, w *workspace.Workspace, file File, force bool) error {
 	if force || isStream(file.Path) || holdsNothing(file.Path) {
 		return nil
 	}
 	if err := formats.CheckNotDatabase(file.Path); err != nil {
 		return err
 	}
-	if err := p.checkNotImported(ctx, file.Path); err != nil {
+	if err := checkNotImported(ctx, w, file.Path); err != nil {
 		return err
 	}
 	there, err := describeFile(file.Path)
 	if err != nil {
 		return err
 	}
-	if exported, err := p.Exported(ctx, there); err != nil || exported {
+	if exported, err := w.Exported(ctx, there); err != nil || exported {
 		return err
 	}
 	trial := filepath.Join(filepath.Dir(file.Path), "."+rand.Text()+filepath.Ext(file.Path))
@@ -119,8 +120,8 @@ func notOursError(path string) error {
 }
 
 // checkNotImported refuses to replace raw data, which may hold columns and rows that no import kept.
-func (p *Project) checkNotImported(ctx context.Context, path string) error {
-	stored, err := p.Sources(ctx)
+func checkNotImported(ctx context.Context, w *workspace.Workspace, path string) error {
+	stored, err := w.Sources(ctx)
 	sources := make([]formats.Source, len(stored))
 	for k, source := range stored {
 		sources[k] = formats.Source(source)
@@ -143,15 +144,15 @@ func describeFile(path string) (workspace.WrittenFile, error) {
 	return workspace.WrittenFile{Path: path, SHA256: hex.EncodeToString(digest.Sum(nil))}, err
 }
 
-// ExportJob writes and logs a workspace that holds only these versions, for a job whose runs are merged back. It replaces an
+// WriteJob writes and logs a workspace that holds only these versions, for a job whose runs are merged back. It replaces an
 // earlier one that is as it was exported. No other workspace is replaced, even by force.
-func (p *Project) ExportJob(ctx context.Context, path string, force bool, versions ...workspace.Version) error {
+func WriteJob(ctx context.Context, w *workspace.Workspace, path string, force bool, versions ...workspace.Version) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
-		if err := p.clearForJob(ctx, path, force); err != nil {
+		if err := clearForJob(ctx, w, path, force); err != nil {
 			return err
 		}
 	}
-	if err := p.ExportNetworks(ctx, path, versions...); err != nil {
+	if err := w.ExportNetworks(ctx, path, versions...); err != nil {
 		return err
 	}
 	written, err := describeFile(path)
@@ -162,15 +163,15 @@ func (p *Project) ExportJob(ctx context.Context, path string, force bool, versio
 	for _, v := range versions {
 		ids = append(ids, v.ID)
 	}
-	return p.RecordExport(context.WithoutCancel(ctx), ids, written)
+	return w.RecordExport(context.WithoutCancel(ctx), ids, written)
 }
 
-func (p *Project) clearForJob(ctx context.Context, path string, force bool) error {
+func clearForJob(ctx context.Context, w *workspace.Workspace, path string, force bool) error {
 	there, err := describeFile(path)
 	if err != nil {
 		return err
 	}
-	exported, err := p.Exported(ctx, there)
+	exported, err := w.Exported(ctx, there)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
-package project
+// Package difference finds where something stored and the same thing recomputed disagree.
+package difference
 
 import (
 	"bytes"
@@ -15,44 +16,45 @@ import (
 	"blockfit/workspace"
 )
 
-// Tolerance is the most that two numbers a and b may differ by and be equal: |a - b| / max(1, |a|, |b|).
+// Tolerance is the most that two numbers a and b may differ by and be equal, as [Distance] measures it.
 // Whole numbers, such as counts and blocks, must be the same.
 const Tolerance = 1e-6
 
-func distance(a, b float64) float64 { return math.Abs(a-b) / max(1, math.Abs(a), math.Abs(b)) }
+// Distance is |a - b| / max(1, |a|, |b|).
+func Distance(a, b float64) float64 { return math.Abs(a-b) / max(1, math.Abs(a), math.Abs(b)) }
 
 // NumbersAgree reports whether two numbers are within [Tolerance], and are the same if both are whole.
 func NumbersAgree(a, b float64) bool {
 	whole := a == math.Round(a) && b == math.Round(b)
-	return a == b || !whole && distance(a, b) <= Tolerance
+	return a == b || !whole && Distance(a, b) <= Tolerance
 }
 
-// A Difference is a place where two results disagree.
-type Difference struct {
+// A Place is where two results disagree.
+type Place struct {
 	Path       string `json:"path"` // such as lasso.phi[3].estimate
 	Stored     string `json:"stored"`
 	Recomputed string `json:"recomputed"`
 }
 
-// A comparison gathers the differences between something stored and the same thing recomputed.
-type comparison struct {
-	verdict     Verdict
-	largest     float64
-	count       int
-	differences []Difference // the first few
-	altered     []string     // the paths that are not compared, as in [models.Revision]
+// A Comparison gathers the differences between something stored and the same thing recomputed.
+type Comparison struct {
+	Identical bool     // bit for bit
+	Largest   float64  // the greatest [Distance] between two numbers
+	Count     int      // of the values that disagree
+	First     []Place  // the first few of them
+	altered   []string // the paths that are not compared
 }
 
-// compareNetworks compares the edges by their hashes, and the attributes by their values, since a simulated position is
+// OfNetworks compares the edges by their hashes, and the attributes by their values, since a simulated position is
 // subject to rounding.
-func compareNetworks(stored, recomputed *network.Network) comparison {
-	c := comparison{verdict: Identical}
+func OfNetworks(stored, recomputed *network.Network) Comparison {
+	c := Comparison{Identical: true}
 	then, now := workspace.DigestOf(stored), workspace.DigestOf(recomputed)
 	if then.Edges != now.Edges {
-		c.differ(Difference{"edges", then.Edges, now.Edges})
+		c.differ(Place{"edges", then.Edges, now.Edges})
 	}
 	if then.Events != "" && then.Events != now.Events { // an earlier release kept none
-		c.differ(Difference{"events", then.Events, cmp.Or(now.Events, "absent")})
+		c.differ(Place{"events", then.Events, cmp.Or(now.Events, "absent")})
 	}
 	for _, attribute := range stored.Attributes() {
 		was, is := then.Attributes[attribute.Name], now.Attributes[attribute.Name]
@@ -61,15 +63,15 @@ func compareNetworks(stored, recomputed *network.Network) comparison {
 		}
 		other, err := recomputed.Attribute(attribute.Name)
 		if err != nil || then.Nodes != now.Nodes || !c.equalValues(attribute, other) {
-			c.differ(Difference{"attributes." + attribute.Name, was, cmp.Or(is, "absent")})
-		} else if c.verdict == Identical {
-			c.verdict = Equal
+			c.differ(Place{"attributes." + attribute.Name, was, cmp.Or(is, "absent")})
+		} else {
+			c.Identical = false
 		}
 	}
 	return c
 }
 
-func (c *comparison) equalValues(then, now *network.Attribute) bool {
+func (c *Comparison) equalValues(then, now *network.Attribute) bool {
 	for i := range then.Codes {
 		was, is := then.Value(i), now.Value(i)
 		if was.Kind != is.Kind || was.Text != is.Text || !c.equalNumbers(was.Number, is.Number) {
@@ -79,17 +81,17 @@ func (c *comparison) equalValues(then, now *network.Attribute) bool {
 	return true
 }
 
-func (c *comparison) equalNumbers(then, now float64) bool {
-	c.largest = max(c.largest, distance(then, now))
+func (c *Comparison) equalNumbers(then, now float64) bool {
+	c.Largest = max(c.Largest, Distance(then, now))
 	return NumbersAgree(then, now)
 }
 
-// compareResults compares two results, apart from the altered paths.
-func compareResults(stored, recomputed json.RawMessage, altered []string) (comparison, error) {
+// OfResults compares two results, apart from the altered paths.
+func OfResults(stored, recomputed json.RawMessage, altered []string) (Comparison, error) {
 	if bytes.Equal(stored, recomputed) {
-		return comparison{verdict: Identical}, nil
+		return Comparison{Identical: true}, nil
 	}
-	c := comparison{verdict: Equal, altered: altered}
+	c := Comparison{altered: altered}
 	var then, now map[string]any
 	if err := errors.Join(json.Unmarshal(stored, &then), json.Unmarshal(recomputed, &now)); err != nil {
 		return c, err
@@ -101,7 +103,7 @@ func compareResults(stored, recomputed json.RawMessage, altered []string) (compa
 
 // walk compares two JSON values. The pattern is their path without its indices. A key that only the new one has is no
 // difference: later versions may report more.
-func (c *comparison) walk(path, pattern string, then, now any) {
+func (c *Comparison) walk(path, pattern string, then, now any) {
 	if slices.Contains(c.altered, path) || slices.Contains(c.altered, pattern) {
 		return
 	}
@@ -129,15 +131,15 @@ func (c *comparison) walk(path, pattern string, then, now any) {
 			return
 		}
 	}
-	c.differ(Difference{path, spellJSON(then), spellJSON(now)})
+	c.differ(Place{path, spellJSON(then), spellJSON(now)})
 }
 
-func (c *comparison) differ(d Difference) {
+func (c *Comparison) differ(d Place) {
 	const listed = 10
-	c.verdict = Different
-	c.count++
-	if c.count <= listed {
-		c.differences = append(c.differences, d)
+	c.Identical = false
+	c.Count++
+	if c.Count <= listed {
+		c.First = append(c.First, d)
 	}
 }
 
