@@ -39,9 +39,15 @@ var layers = []layer{
 	{"analysis/", packages("analysis/"), notInAnalysis},
 	{"reports/", packages("reports/ analysis/"), sqlAndCommands},
 	{"migrations/", nil, commandPackages},
-	{"workspace/formats/", packages("workspace/formats/ workspace/clock analysis analysis/network analysis/table"), sqlAndCommands},
+	{
+		"workspace/formats/", packages("workspace/formats/ workspace/clock analysis analysis/network analysis/table"),
+		sqlAndCommands,
+	},
 	{"workspace/clock/", packages("analysis/network analysis/table"), sqlAndCommands},
-	{"workspace/where/", packages("workspace/internal/ workspace/clock analysis analysis/network analysis/table"), commandPackages},
+	{
+		"workspace/where/", packages("workspace/internal/ workspace/clock analysis analysis/network analysis/table"),
+		commandPackages,
+	},
 	{"workspace/redact/", packages("workspace/internal/ analysis analysis/network analysis/table"), sqlAndCommands},
 	{"workspace/outfile/", packages("workspace workspace/formats analysis"), sqlAndCommands},
 	{"workspace/pattern/", packages("workspace analysis"), sqlAndCommands},

@@ -15,8 +15,8 @@ import (
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/workspace"
 	"blockfit/workspace/formats"
-	"blockfit/workspace/pattern"
 	"blockfit/workspace/outfile"
+	"blockfit/workspace/pattern"
 	"blockfit/workspace/project"
 )
 
