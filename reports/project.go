@@ -97,6 +97,9 @@ func (n Network) history(s *document.Section) {
 		s.Paragraph(document.Plain(lead), document.Code(v.ID), document.Plain(made))
 		s.Code(canvas.Printable(v.Command))
 		items := [][]document.Span{{document.Plain("Hash of the nodes and edges: "), document.Code(v.Data[0].Hash)}}
+		if v.ID == current.ID {
+			items = append(items, seq.Map(v.Slices, Slice.spans)...)
+		}
 		for _, source := range v.Sources {
 			if !listed[source] {
 				listed[source] = true

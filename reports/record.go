@@ -19,6 +19,7 @@ type Record struct {
 	Options     string  // as resolved, in JSON
 	Seed        *uint64 // of a run
 	Data        []Data
+	Slices      []Slice  // the rules of the slices among the data, and behind them
 	BuiltOn     []string // the ids of runs
 	Caveats     []string // retractions and changes, since then, of what it read
 	Sources     []Source
@@ -27,6 +28,13 @@ type Record struct {
 
 // Data names a version of a network by its content.
 type Data struct{ Network, Version, Hash, AttributesHash string }
+
+// A Slice is a network with which edges of another it is made of, in words.
+type Slice struct{ Network, Holds string }
+
+func (s Slice) spans() []document.Span {
+	return []document.Span{document.Plain("Slice: " + s.Network + " is made of " + strings.Join(strings.Fields(s.Holds), " ") + ".")}
+}
 
 // A Source is a file that was imported.
 type Source struct{ File, SHA256 string }
@@ -79,6 +87,7 @@ func (r Record) provenance(s *document.Section) {
 			plain("; its attributes have the hash "), code(data.AttributesHash), plain("."),
 		})
 	}
+	items = append(items, seq.Map(r.Slices, Slice.spans)...)
 	items = append(items, seq.Map(r.Sources, Source.spans)...)
 	for _, id := range r.BuiltOn {
 		items = append(items, []document.Span{plain("Built on the run "), code(id), plain(".")})

@@ -172,13 +172,14 @@ func encodeEvents(events *network.Events, known *storedLog) storedEvents {
 		}
 	})
 	own := known
-	if compact := events.Compact().EventLog; known == nil || known.log != compact {
-		own = encodeLog(compact)
+	compact := events.Compact()
+	if known == nil || known.log != compact.EventLog {
+		own = encodeLog(compact.EventLog)
 	}
 	if own.log == events.EventLog {
 		e.log = own
 	}
-	e.hash = hashOf(own.hash(), e.merge.hash)
+	e.hash = hashOf(own.hash(), string(compact.Merge))
 	return e
 }
 

@@ -106,7 +106,7 @@ func (w *Workspace) recordFiles(ctx context.Context, kind EntryKind, head string
 		if logged, err := t.areLogged(files); err != nil || logged {
 			return false, err
 		}
-		return true, t.appendEntry(link{kind: kind}, newID(), inputs, func(entry int64) error {
+		return true, t.appendEntry(link{kind: kind}, NewID(), inputs, func(entry int64) error {
 			for _, file := range files {
 				row := cells{{"entry", entry}, {"file", file.Path}, {"sha256", file.SHA256}, {"covers", head}}
 				if err := t.insert("report_records", row); err != nil {
@@ -218,7 +218,7 @@ func writeNew(path string, fill func(partial string) error) error {
 	if err := requireAbsent(path); err != nil {
 		return err
 	}
-	partial, err := filepath.Abs(path + "." + newID() + ".partial")
+	partial, err := filepath.Abs(path + "." + NewID() + ".partial")
 	if err != nil {
 		return err
 	}

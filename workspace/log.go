@@ -44,6 +44,7 @@ const (
 	RoleSubject   = "subject"   // of a note, a report, an export or an update
 	RoleReplaces  = "replaces"  // the run that this one brings up to date; none of its data are read
 	RoleOptions   = "options"   // the run whose options this one took to other data; none of its data are read
+	RolePattern   = "pattern"   // through which the step was taken; its id names no entry, but is shared by the runs of one command
 	RoleEarlier   = "earlier"   // the replaced version whose attributes and corrections this one keeps
 )
 
@@ -129,8 +130,8 @@ func (t *transaction) putEvent(entry int64, id string, when time.Time, a Author)
 	})
 }
 
-// newID returns 48 random bits, which machines that know nothing of each other will not repeat.
-func newID() string { return hashOf(rand.Text())[:12] }
+// NewID returns 48 random bits, which machines that know nothing of each other will not repeat.
+func NewID() string { return hashOf(rand.Text())[:12] }
 
 // An Entry is a link of the log, as people read it. A purged one has no author and no time.
 type Entry struct {

@@ -132,7 +132,7 @@ func (c *copier) merge() error {
 			c.Runs++
 		}
 	}
-	return c.to.appendEntry(link{kind: KindMerge}, newID(), nil, func(entry int64) error {
+	return c.to.appendEntry(link{kind: KindMerge}, NewID(), nil, func(entry int64) error {
 		return c.to.insert("merge_records", cells{{"entry", entry}, {"file", c.File}, {"head", c.Head}, {"entries", c.Entries}})
 	})
 }

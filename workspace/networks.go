@@ -159,7 +159,7 @@ func (t *transaction) save(draft encodedDraft) (Stored, error) {
 }
 
 func (t *transaction) appendVersion(draft Draft, c *content) (Version, error) {
-	id := newID()
+	id := NewID()
 	err := t.appendEntry(link{kind: draft.Origin, network: draft.Name, current: true}, id, draft.Inputs,
 		func(entry int64) error { return t.putVersion(entry, id, draft, c) })
 	if err != nil {

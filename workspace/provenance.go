@@ -97,7 +97,7 @@ func (w *Workspace) addNote(ctx context.Context, kind EntryKind, id, text string
 	}
 	note := Note{Subject: id, Text: text, Retracts: kind == KindRetraction, User: w.config.Author.User}
 	return write(ctx, w, func(t *transaction) (Note, error) {
-		err := t.appendEntry(link{kind: kind}, newID(), []Input{{RoleSubject, id, id}}, func(entry int64) error {
+		err := t.appendEntry(link{kind: kind}, NewID(), []Input{{RoleSubject, id, id}}, func(entry int64) error {
 			if err := t.row([]any{timeField{&note.Time}}, "SELECT time FROM events WHERE entry = ?", entry); err != nil {
 				return err
 			}

@@ -195,7 +195,7 @@ const describePurge = `
 
 func (t *transaction) erase(p Purge, why string) error {
 	const erased = " WHERE entry IN (SELECT value FROM json_each(?))"
-	err := t.appendEntry(link{kind: KindPurge}, newID(), nil, func(entry int64) error {
+	err := t.appendEntry(link{kind: KindPurge}, NewID(), nil, func(entry int64) error {
 		const bury = "INSERT INTO tombstones (entry, record, id) SELECT ?, record, id FROM log JOIN events USING (entry)" + erased
 		if err := t.exec(bury, entry, p.entries); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/hex"
@@ -12,7 +13,9 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/analysis/table"
+	"blockfit/workspace/internal/edgetable"
 	"blockfit/workspace/internal/sqltext"
 )
 
@@ -26,6 +29,10 @@ func (w *Workspace) Query(ctx context.Context, query string) (table.Table, error
 	if end := slices.Index(tokens, ";"); len(tokens) == 0 || end == 0 || end > 0 && end < len(tokens)-1 {
 		return table.Table{}, analysis.InputErrorf("give one SQL statement, such as \"SELECT run, model, headline FROM runs\"")
 	}
+	versions, err := w.versionsWithEdges(ctx, tokens)
+	if err != nil {
+		return table.Table{}, err
+	}
 	db, err := w.openForQuery(ctx)
 	if err != nil {
 		return table.Table{}, err
@@ -33,7 +40,7 @@ func (w *Workspace) Query(ctx context.Context, query string) (table.Table, error
 	defer db.Close()
 	var answer table.Table
 	err = w.whenFree(ctx, func() (err error) {
-		answer, err = queryOnly(ctx, db, query)
+		answer, err = queryOnly(ctx, db, query, versions)
 		return err
 	})
 	switch sqliteCode(err) {
@@ -45,6 +52,21 @@ func (w *Workspace) Query(ctx context.Context, query string) (table.Table, error
 	return answer, err
 }
 
+// versionsWithEdges returns what the table of edges lists, or nil if the query does not name that table.
+func (w *Workspace) versionsWithEdges(ctx context.Context, tokens []string) ([]edgetable.Version, error) {
+	namesTable := func(token string) bool { return strings.EqualFold(strings.Trim(token, "\"'`[]"), edgetable.Name) }
+	if !slices.ContainsFunc(tokens, namesTable) {
+		return nil, nil
+	}
+	versions, err := read(ctx, w, func(t *transaction) ([]Version, error) { return t.versions("ORDER BY entry") })
+	listed := make([]edgetable.Version, len(versions))
+	for k, v := range versions {
+		load := func() (*network.Network, error) { return w.Load(ctx, v) }
+		listed[k] = edgetable.Version{Network: v.Name, ID: v.ID, Current: v.Current, Load: load}
+	}
+	return listed, cmp.Or(err, edgetable.Register())
+}
+
 // openForQuery opens the workspace once more, since what restricts a connection to reading stays with it.
 func (w *Workspace) openForQuery(ctx context.Context) (*sql.DB, error) {
 	if w.notUpgraded != nil {
@@ -53,12 +75,19 @@ func (w *Workspace) openForQuery(ctx context.Context) (*sql.DB, error) {
 	return openDatabase(w.path, "&_query_only=1&_dqs=0")
 }
 
-func queryOnly(ctx context.Context, db *sql.DB, query string) (answer table.Table, err error) {
+func queryOnly(ctx context.Context, db *sql.DB, query string, edges []edgetable.Version) (answer table.Table, err error) {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return answer, err
 	}
 	defer conn.Close()
+	if edges != nil {
+		release, err := edgetable.Attach(ctx, conn, edges)
+		defer release()
+		if err != nil {
+			return answer, err
+		}
+	}
 	restrict := func(raw any) error { return raw.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(allowReading) }
 	if err := conn.Raw(restrict); err != nil {
 		return answer, err
@@ -136,7 +165,7 @@ func (w *Workspace) explainQuery(ctx context.Context, message string) error {
 		views, _ := read(ctx, w, func(t *transaction) ([]string, error) {
 			return column[string](t, "SELECT name FROM sqlite_schema WHERE type = 'view' ORDER BY name")
 		})
-		return analysis.UnknownName("table or view", name, views)
+		return analysis.UnknownName("table or view", name, append(views, edgetable.Name))
 	}
 	if strings.HasPrefix(message, "cannot modify") {
 		return analysis.InputErrorf("`blockfit sql` is read-only: %s; use SELECT", message)

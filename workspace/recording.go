@@ -92,7 +92,7 @@ func (w *Workspace) Begin(ctx context.Context, plan Plan, abandon func()) (*Reco
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{w: w, id: newID(), started: w.Now(), plan: plan, version: version, begun: make(chan error, 1)}
+	r := &Recording{w: w, id: NewID(), started: w.Now(), plan: plan, version: version, begun: make(chan error, 1)}
 	if err := filelock.Hold(w.file, runByte(r.id)); err != nil {
 		return nil, fmt.Errorf("cannot lock %s; keep it on a disk that supports locks: %w", w.path, err)
 	}

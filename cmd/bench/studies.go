@@ -36,6 +36,8 @@ func studies() []harness.Study {
 		{Name: "communities/louvain", Run: benchLouvain},
 		{Name: "communities/majority", Run: benchMajority},
 		{Name: "communities/scale", Run: benchCommunitiesAtScale},
+		{Name: "events/dates", Run: benchEventsAsDates},
+		{Name: "events/seconds", Run: benchEventsAsSeconds},
 		{Name: "formats/commands", Run: benchNetworkCommands},
 		{Name: "formats/graph-files", Run: benchImportGraphFiles},
 		{Name: "formats/table", Run: benchImportTable},

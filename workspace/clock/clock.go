@@ -132,8 +132,11 @@ func dateOf(wall float64) time.Time {
 	return time.Unix(int64(seconds), 1000*int64(math.Round((wall-seconds)*1e6))).UTC()
 }
 
-// Layout spells a date and a time so that they sort as text, and so that SQLite's functions read them.
-const Layout = "2006-01-02 15:04:05.999999"
+// layout spells a date and a time so that they sort as text, and so that SQLite's functions read them.
+const layout = "2006-01-02 15:04:05.999999"
+
+// SpellInstant spells seconds since 1970 as a time in UTC.
+func SpellInstant(seconds float64) string { return dateOf(seconds).Format(time.RFC3339Nano) }
 
 // Local spells a time that has a date as the wall showed it.
 func (c *Calendar) Local(t float64) table.Value {
@@ -143,7 +146,7 @@ func (c *Calendar) Local(t float64) table.Value {
 	case c.Unit == network.Dates:
 		return table.Text(dateOf(c.Wall(t)).Format(time.DateOnly))
 	}
-	return table.Text(dateOf(c.Wall(t)).Format(Layout))
+	return table.Text(dateOf(c.Wall(t)).Format(layout))
 }
 
 // Zoned is [Calendar.Local] with the offset from UTC, where a time of day has one.
@@ -151,7 +154,7 @@ func (c *Calendar) Zoned(t float64) table.Value {
 	if math.IsNaN(t) || c.Unit == network.Dates || c.Zone == UTC || math.Mod(c.offsetAt(c.instant(t)), 60) != 0 {
 		return c.Local(t) // ISO 8601 cannot spell the offset of a local mean time
 	}
-	return table.Text(dateOf(c.instant(t)).In(c.zone).Format(Layout + "-07:00"))
+	return table.Text(dateOf(c.instant(t)).In(c.zone).Format(layout + "-07:00"))
 }
 
 // Time returns a time as the file gave it: a number, or a date.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
+	"blockfit/workspace/clock"
 	"blockfit/workspace/formats/builder"
 	"blockfit/workspace/formats/option"
 	"blockfit/workspace/formats/sheet"
@@ -92,6 +94,22 @@ func (o Options) check() error {
 			option.Relation.Set(builder.AllRelations), option.Layer)
 	}
 	return o.forTimes().Check()
+}
+
+// ForEvents returns the options with those that read a [clock.EventTable] back as these events.
+func (o Options) ForEvents(events *network.Events) Options {
+	if events.Merge != network.MergeAny {
+		o.Merge = string(events.Merge)
+	}
+	c := events.Clock
+	if c.Zone != clock.UTC {
+		o.TimeZone = c.Zone
+	}
+	if c.Zone != "" && c.Unit != network.Dates && c.Unit != network.DateTimes {
+		o.TimeOrigin = clock.SpellInstant(c.Origin)
+		o.TimeZone = c.Zone
+	}
+	return o
 }
 
 func (o Options) forTimes() times.Options {

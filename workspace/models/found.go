@@ -60,10 +60,23 @@ func (in *Inputs) sharesEdges(ctx context.Context, other workspace.Version) (boo
 		return false, err
 	}
 	shares, err := sameObservations(ctx, in.source, a, b)
+	if err == nil && shares && a.EventsHash == b.EventsHash && in.Version.Events > 0 && other.Events > 0 {
+		shares, err = shareEvents(ctx, in.source, in.Version, other)
+	}
 	if err == nil {
 		in.related[other.ID] = shares
 	}
 	return shares, err
+}
+
+// shareEvents reports whether two slices of one import have a pair of nodes in common at one time and in one layer.
+func shareEvents(ctx context.Context, source Source, a, b workspace.Version) (bool, error) {
+	_, netA, errA := source.LoadVersion(ctx, a.ID)
+	_, netB, errB := source.LoadVersion(ctx, b.ID)
+	if err := errors.Join(errA, errB); err != nil {
+		return false, err
+	}
+	return netA.SharesEvent(netB), nil
 }
 
 // originOf follows a version back, through every derivation and change of attributes, to the import or the simulation that

@@ -21,6 +21,8 @@ type Match struct {
 	Name string // the network's name or the run's label, whichever matched
 	Key  string // the name without the folders that the pattern spells out: for office/* and office/3, it is 3
 	ID   string // of the version or the run
+
+	Pattern string // that it matched, without the prefix run:
 }
 
 // A Pattern is a name with wildcards.
@@ -37,25 +39,48 @@ const Wildcards = "*?"
 // Parse returns the pattern that ref is, or nil if it is a plain name.
 func Parse(ctx context.Context, w *workspace.Workspace, ref string) (*Pattern, error) {
 	text, runsOnly := strings.CutPrefix(ref, "run:")
-	firstWildcard := strings.IndexAny(text, Wildcards)
-	if firstWildcard < 0 {
+	if !strings.ContainsAny(text, Wildcards) {
 		return nil, nil
 	}
 	if _, err := w.Subject(ctx, ref); !errors.Is(err, workspace.ErrNotFound) {
 		return nil, err
 	}
+	p, err := New(text)
+	if err == nil {
+		p.runsOnly = runsOnly
+	}
+	return p, err
+}
+
+// New returns the pattern with that text, whatever names exist.
+func New(text string) (*Pattern, error) {
 	expression := strings.NewReplacer(`\*`, `[^/]*`, `\?`, `[^/]`).Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
 	names, err := regexp.Compile("^" + expression + "$")
-	if err != nil {
-		return nil, analysis.InputErrorf("%q is not a pattern; write one as 'office/*'", ref)
+	firstWildcard := strings.IndexAny(text, Wildcards)
+	if err != nil || firstWildcard < 0 {
+		return nil, analysis.InputErrorf("%q is not a pattern; write one as 'office/*'", text)
 	}
-	return &Pattern{text, runsOnly, text[:strings.LastIndex(text[:firstWildcard], "/")+1], names}, nil
+	return &Pattern{text: text, folder: text[:strings.LastIndex(text[:firstWildcard], "/")+1], names: names}, nil
+}
+
+// Match reports whether the pattern stands for a name, and returns the match that has that name and id.
+func (p *Pattern) Match(name, id string) (Match, bool) {
+	return Match{name, strings.TrimPrefix(name, p.folder), id, p.text}, p.names.MatchString(name)
+}
+
+// MatchRun is [Pattern.Match] for the label of a run, or else its network.
+func (p *Pattern) MatchRun(run workspace.Run) (Match, bool) {
+	if match, ok := p.Match(run.Label, run.ID); ok && run.Label != "" {
+		return match, true
+	}
+	return p.Match(run.Network, run.ID)
 }
 
 // matches orders the ids of some names by their keys.
 func (p *Pattern) matches(ids map[string]string) (matches []Match) {
 	for _, name := range slices.SortedFunc(maps.Keys(ids), analysis.CompareNatural) {
-		matches = append(matches, Match{name, strings.TrimPrefix(name, p.folder), ids[name]})
+		match, _ := p.Match(name, ids[name])
+		matches = append(matches, match)
 	}
 	return matches
 }
@@ -156,4 +181,21 @@ func (m Match) Label(label string) string {
 		return ""
 	}
 	return strings.TrimSuffix(label, "/") + "/" + m.Key
+}
+
+// Relabel returns the label of the match's run, given that of another match of the same step.
+func (m Match) Relabel(other string) string {
+	for range strings.Count(m.Key, "/") + 1 {
+		other = other[:max(0, strings.LastIndex(other, "/"))]
+	}
+	return m.Label(other)
+}
+
+// Mark returns the input that tells that a step was taken through the pattern of some matches. All the runs of one command share
+// it, and no other run has its id.
+func Mark(matches []Match) []workspace.Input {
+	if len(matches) == 0 || matches[0].Pattern == "" {
+		return nil
+	}
+	return []workspace.Input{{Role: workspace.RolePattern, Name: matches[0].Pattern, ID: workspace.NewID()}}
 }

@@ -2,15 +2,16 @@ package project
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 )
 
 // A Closure is some results together with all that they were computed from: enough to compute them again elsewhere.
@@ -28,6 +29,15 @@ type ClosedNetwork struct {
 	// Origin is the version that was imported, derived or simulated, before any change of attributes.
 	Origin workspace.Version
 	Rules  []string // that gave attributes their values
+	// Part is set if the closure needs only some of the version's nodes and events, to slice them again.
+	Part *network.Network
+}
+
+// NeedsEvents reports whether some network is sliced from the named one, at any remove, so that its times and layers are needed.
+func (c *Closure) NeedsEvents(name string) bool {
+	return slices.ContainsFunc(c.Networks, func(n ClosedNetwork) bool {
+		return n.Derive != nil && n.Derive.From == name && (n.Derive.Slices() || c.NeedsEvents(n.Name))
+	})
 }
 
 // A ClosedRun is a run with its inputs renamed for the closure, where no id has a meaning.
@@ -82,7 +92,13 @@ type closer struct {
 
 func (c *closer) wanted(ctx context.Context, refs []string) ([]workspace.Run, error) {
 	if len(refs) > 0 {
-		return convertAll(ctx, refs, c.FindResult)
+		matches, err := convertAll(ctx, refs, c.matchOrName)
+		if err != nil {
+			return nil, err
+		}
+		return convertAll(ctx, slices.Concat(matches...), func(ctx context.Context, match pattern.Match) (workspace.Run, error) {
+			return c.FindResult(ctx, match.ID)
+		})
 	}
 	all, err := c.finishedRuns(ctx)
 	if err == nil {
@@ -255,25 +271,29 @@ func (c *closer) requireCorrected(ctx context.Context) error {
 	return nil
 }
 
-// describeNetworks says how each network was made. A parent is never added for the sake of a derivation, since it may hold
-// people whom the derivation leaves out.
+func (c *closer) describeNetwork(ctx context.Context, n *ClosedNetwork) error {
+	h, err := c.historyOf(ctx, n.Version)
+	if err != nil {
+		return err
+	}
+	n.Origin = h.base
+	for _, e := range h.edits {
+		n.Rules = append(n.Rules, e.rules...)
+	}
+	return nil
+}
+
+// describeNetworks says how each network was made, and puts it after its parent.
 func (c *closer) describeNetworks(ctx context.Context) error {
-	networks := c.out.Networks
-	for k := range networks {
-		n := &networks[k]
-		h, err := c.historyOf(ctx, n.Version)
-		if err != nil {
-			return err
-		}
-		n.Origin = h.base
-		for _, e := range h.edits {
-			n.Rules = append(n.Rules, e.rules...)
-		}
-		n.Derive, err = c.derivationOf(ctx, *n)
-		if err != nil {
+	for k := range c.out.Networks {
+		if err := c.describeNetwork(ctx, &c.out.Networks[k]); err != nil {
 			return err
 		}
 	}
+	if err := c.findDerivations(ctx); err != nil {
+		return err
+	}
+	networks := c.out.Networks
 	c.out.Networks = nil
 	var add func(n ClosedNetwork)
 	add = func(n ClosedNetwork) {
@@ -289,26 +309,4 @@ func (c *closer) describeNetworks(ctx context.Context) error {
 		add(n)
 	}
 	return nil
-}
-
-// derivationOf returns the step that makes a network from another of the closure, if there is one that gives just this version.
-func (c *closer) derivationOf(ctx context.Context, n ClosedNetwork) (*Derive, error) {
-	source, err := c.lineage.sourceOf(ctx, n.Origin)
-	if err != nil || source.Role != workspace.RoleNetwork {
-		return nil, err
-	}
-	parent, err := c.currentVersion(ctx, source.ID)
-	k := slices.IndexFunc(c.out.Networks, func(other ClosedNetwork) bool { return other.Version.ID == parent.ID })
-	if err != nil || k < 0 {
-		return nil, err
-	}
-	step := Derive{Target: Target{Name: n.Name}, From: parent.ID, Derivation: *ReceiptOf(n.Origin).Derivation}
-	draft, underivable := step.draft(ctx, c.Project)
-	stored, err := c.Digest(ctx, n.Version)
-	if err != nil || underivable != nil || len(differences(stored, workspace.DigestOf(draft.Network))) > 0 ||
-		len(stored.Attributes) != len(draft.Network.Attributes()) {
-		return nil, cmp.Or(err, ctx.Err())
-	}
-	step.From = c.out.Networks[k].Name
-	return &step, nil
 }

@@ -9,6 +9,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
+	"blockfit/workspace/pattern"
 )
 
 // Compare is the step that compares runs and attributes.
@@ -53,7 +54,7 @@ func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.
 	if step.Pinned != nil {
 		return step.Pinned, nil
 	}
-	var inputs []workspace.Input
+	var inputs, marks []workspace.Input
 	var levels []int
 	networkName := step.Options.Network
 	for _, ref := range step.Operands {
@@ -67,6 +68,7 @@ func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.
 		if err != nil {
 			return nil, err
 		}
+		marks = append(marks, pattern.Mark(matches)...)
 		for _, match := range matches {
 			run, err := p.FindFit(ctx, match.ID)
 			if err != nil {
@@ -98,7 +100,7 @@ func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.
 			inputs[k].ID = v.ID
 		}
 	}
-	return inputs, nil
+	return append(inputs, marks...), nil
 }
 
 // cutLevel is [models.CutLevel], unless the whole of ref names a run.

@@ -66,6 +66,9 @@ func (step Derive) from(ctx context.Context, p *Project, parent workspace.Versio
 		return nil, err
 	}
 	receipt := Receipt{Derivation: &step.Derivation}
+	if step.Slices() {
+		receipt.Holds = step.rule().Words(net, parent.Name, step.Slice.Key)
+	}
 	receipt.Warnings = append(step.shapeWarnings(net, derived), warnings...)
 	return &Draft{
 		Target: step.Target, Network: derived, Receipt: receipt,
@@ -73,12 +76,7 @@ func (step Derive) from(ctx context.Context, p *Project, parent workspace.Versio
 	}, nil
 }
 
-// Apply makes the changes to a network. A slice whose key no edge has is left empty.
-func (p *Project) Apply(ctx context.Context, d Derivation, net *network.Network) (*network.Network, error) {
-	derived, _, err := d.apply(ctx, p, net)
-	return derived, err
-}
-
+// apply makes the changes to a network. A slice whose key no edge has is left empty.
 func (d Derivation) apply(ctx context.Context, p *Project, net *network.Network) (*network.Network, analysis.Warnings, error) {
 	chosen, err := d.choose(ctx, p, net)
 	if err != nil || d.Split != "" && chosen.EdgeCount() == 0 {

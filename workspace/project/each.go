@@ -63,7 +63,7 @@ type Attempt struct {
 // FitEach takes the step on each of the networks, with a copy of its model, and labels the runs LABEL/KEY. A network that
 // cannot be fitted does not stop the others, but an interruption does.
 func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Match) iter.Seq[Attempt] {
-	pinned := slices.Clone(step.Pinned)
+	pinned := slices.Concat(step.Pinned, pattern.Mark(networks))
 	return attempts(ctx, networks, func(network pattern.Match) (*Recorded, error) {
 		model, err := p.withOptionsOf(step.Model)
 		if err != nil {
@@ -81,10 +81,11 @@ func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Matc
 
 // CheckEach takes the step on each of the runs, as [Project.FitEach] does.
 func (p *Project) CheckEach(ctx context.Context, step Check, runs []pattern.Match) iter.Seq[Attempt] {
+	pinned := slices.Concat(step.Pinned, pattern.Mark(runs))
 	return attempts(ctx, runs, func(run pattern.Match) (*Recorded, error) {
 		options := step.Options
 		options.Run, options.By = run.ID, slices.Clone(options.By)
-		return p.Check(ctx, Check{options, step.Seed, run.Label(step.Label)})
+		return p.Check(ctx, Check{options, step.Seed, run.Label(step.Label), pinned})
 	})
 }
 

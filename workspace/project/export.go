@@ -10,6 +10,7 @@ import (
 	"blockfit/analysis/network"
 	"blockfit/analysis/table"
 	"blockfit/workspace"
+	"blockfit/workspace/clock"
 	"blockfit/workspace/formats"
 	"blockfit/workspace/models"
 	"blockfit/workspace/pattern"
@@ -30,7 +31,7 @@ type Export struct {
 	Subjects []string // the ids of the version or run that it is of, and of the runs that add to it
 }
 
-var networkTables = []string{"edges", "nodes", "unobserved"}
+var networkTables = []string{"edges", "nodes", "unobserved", "events"}
 
 // ExportNames lists the tables of a network, a run or a comparison.
 func (p *Project) ExportNames(subject workspace.Subject) []string {
@@ -88,7 +89,7 @@ func (p *Project) exportSubject(ctx context.Context, subject workspace.Subject, 
 	if names := p.ExportNames(subject); request.What != "" && !slices.Contains(names, request.What) {
 		if subject.Network != nil {
 			return Export{}, analysis.InputErrorf(
-				"%q is a network, which has the tables edges, nodes and unobserved; for %q name a run, such as last",
+				"%q is a network, which has the tables edges, nodes, unobserved and events; for %q name a run, such as last",
 				subject.Network.Name, request.What)
 		}
 		return Export{}, analysis.UnknownName("table", request.What, names)
@@ -174,12 +175,14 @@ func (p *Project) exportNetwork(
 	switch {
 	case request.What == "unobserved":
 		return Export{Table: net.UnobservedTable()}, request.allowTable()
+	case request.What == "events":
+		return exportEvents(net, request)
 	case !request.Tables || request.Graphs && request.What == "":
-		export.Graph, export.Warnings = &graph, unobservedOmitted(net)
+		export.Graph, export.Warnings = &graph, append(unobservedOmitted(net), eventsOmitted(net)...)
 	case request.What == "nodes" || request.What == "" && len(request.With) > 0:
 		export.Table = graph.Nodes
 	default:
-		export.Table, export.Warnings = formats.EdgeTable(graph), unobservedOmitted(net)
+		export.Table, export.Warnings = formats.EdgeTable(graph), append(unobservedOmitted(net), eventsOmitted(net)...)
 		if net.TwoMode() {
 			export.Warnings.Addf(ShapeOmitted, "the sources are the first mode and the targets the second; import them with %s",
 				optionTwoMode)
@@ -190,6 +193,25 @@ func (p *Project) exportNetwork(
 		}
 	}
 	return export, nil
+}
+
+func exportEvents(net *network.Network, request ExportRequest) (Export, error) {
+	if net.Events() == nil {
+		return Export{}, analysis.InputErrorf("the network has neither times nor layers; %s lists its edges", optionWhat.Set("edges"))
+	}
+	events, err := clock.EventTable(net)
+	if err != nil {
+		return Export{}, err
+	}
+	return Export{Table: formats.EdgeTable(table.Graph{Directed: net.Directed(), Edges: events})}, request.allowTable()
+}
+
+func eventsOmitted(net *network.Network) (warnings analysis.Warnings) {
+	if net.Events() != nil {
+		warnings.Addf(EventsOmitted, "this file has one edge for each pair, without times and layers; %s lists those",
+			optionWhat.Set("events"))
+	}
+	return warnings
 }
 
 func unobservedOmitted(net *network.Network) (warnings analysis.Warnings) {

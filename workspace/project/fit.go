@@ -47,6 +47,7 @@ type Check struct {
 	Options models.GofOptions
 	Seed    uint64
 	Label   string
+	Pinned  []workspace.Input // as in a [Fit]
 }
 
 // Check records a check of fit, as a run on the network of the run that is checked.
@@ -64,7 +65,7 @@ func (p *Project) Check(ctx context.Context, step Check) (*Recorded, error) {
 		v = current
 	}
 	step.Options.Run = checked.ID
-	return p.Fit(ctx, Fit{Network: v.ID, Model: &models.Gof{Options: step.Options}, Seed: step.Seed, Label: step.Label})
+	return p.Fit(ctx, Fit{v.ID, &models.Gof{Options: step.Options}, step.Seed, step.Label, step.Pinned})
 }
 
 // Transfer returns the step that fits a run's options and seed to another network, or to its own as it is now. If the run is
@@ -89,8 +90,13 @@ func (p *Project) Transfer(ctx context.Context, run workspace.Run, network, labe
 		return step, err
 	}
 	causes, err := lineage.causesOf(ctx, run)
-	if len(causes) > 0 {
-		step.Pinned[len(step.Pinned)-1] = replacing(run)
+	if err != nil || len(causes) == 0 {
+		return step, err
+	}
+	step.Pinned[len(step.Pinned)-1] = replacing(run)
+	inputs, err := lineage.inputsOf(ctx, run.ID)
+	if mark, marked := inputWithRole(inputs, workspace.RolePattern); marked {
+		step.Pinned = append(step.Pinned, mark)
 	}
 	return step, err
 }

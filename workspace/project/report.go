@@ -251,6 +251,9 @@ func (r *reporter) network(ctx context.Context, current workspace.Version) (n re
 		if err != nil {
 			return record, err
 		}
+		if err := r.addSlices(ctx, &record, v); err != nil {
+			return record, err
+		}
 		named := append(record.Data, dataOf(v))
 		if v.ID != current.ID {
 			record.Notes = nil // they are the network's, and are shown once

@@ -54,9 +54,32 @@ func (r *reporter) provenance(ctx context.Context, id string) (reports.Record, e
 		}
 		if !slices.Contains(record.Data, dataOf(v)) {
 			record.Data = append(record.Data, dataOf(v))
+			if err := r.addSlices(ctx, &record, v); err != nil {
+				return record, err
+			}
 		}
 	}
 	return record, nil
+}
+
+// addSlices tells the rule of a version that is a slice, and of each slice that it is made from.
+func (r *reporter) addSlices(ctx context.Context, record *reports.Record, v workspace.Version) error {
+	for v.Origin == workspace.KindDerive || v.Origin == workspace.KindAttributes {
+		slice := reports.Slice{Network: v.Name, Holds: ReceiptOf(v).Holds}
+		if slice.Holds != "" && !slices.Contains(record.Slices, slice) {
+			record.Slices = append(record.Slices, slice)
+		}
+		inputs, err := r.lineage.inputsOf(ctx, v.ID)
+		if err != nil {
+			return err
+		}
+		parent, _ := inputWithRole(inputs, workspace.RoleNetwork)
+		v, err = r.Version(ctx, parent.ID)
+		if err != nil && !errors.Is(err, workspace.ErrNotFound) { // a job's workspace holds a version without its past
+			return err
+		}
+	}
+	return nil
 }
 
 // versionBehind returns the version that an input is, or that it was fitted to.

@@ -31,6 +31,7 @@ type Receipt struct {
 	formats.Receipt
 	Options    *formats.Options `json:"options,omitempty"` // of an import or a table of attributes
 	Derivation *Derivation      `json:"derivation,omitempty"`
+	Holds      string           `json:"holds,omitempty"` // which edges a slice holds, in words
 	Changes    []formats.Change `json:"changes,omitempty"`
 	Simulation *Simulation      `json:"simulation,omitempty"`
 	Rules      []string         `json:"rules,omitempty"` // of a recoding, each beside its change

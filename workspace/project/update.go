@@ -28,7 +28,7 @@ type Updated struct {
 
 // An UpdateStep is a network that was made again, or a run that was computed again.
 type UpdateStep struct {
-	Kind     string   `json:"kind"` // derive, simulate or attrs, or the kind of run
+	Kind     string   `json:"kind"` // derive, simulate, attrs or retract, or the kind of run
 	Name     string   `json:"name"` // of the network, or the run's label or id
 	Network  string   `json:"network,omitempty"`
 	Changed  []string `json:"changed"`
@@ -38,7 +38,8 @@ type UpdateStep struct {
 	Error    string   `json:"error,omitempty"`
 	Blocked  bool     `json:"blocked,omitempty"` // the error is that of a step before it
 
-	err error
+	err    error
+	parent string // of a step that is new: the id of the version that it reads
 }
 
 // Update takes again every step that a change of data has put out of date, each after those that it reads. Labels move to
@@ -61,7 +62,7 @@ func (p *Project) Update(ctx context.Context, request Update) (*Updated, error) 
 		}
 		defer end()
 	}
-	u := &updater{Project: p, request: request, visited: map[string]outcome{}}
+	u := &updater{Project: p, request: request, visited: map[string]outcome{}, splits: map[Derive]bool{}}
 	if err := u.updateAll(ctx); err != nil || request.DryRun {
 		return &Updated{Steps: u.steps}, err
 	}
@@ -76,12 +77,18 @@ type updater struct {
 	runs    []workspace.Run    // those that were done at the start, the oldest first
 	visited map[string]outcome // by the id of a run, or by "network " and a name
 	steps   []UpdateStep
+
+	splits   map[Derive]bool // those that have been searched for new keys
+	planned  []string        // the slices that a dry run would make or fill again
+	families []*family       // the oldest first
+	retiring []workspace.Run // whose data are gone
 }
 
 // An outcome is the version or run to read in place of an old one, or why there is none.
 type outcome struct {
 	id      string
 	blocked error
+	gone    bool // it is a slice that has been emptied, or a run that read only such
 }
 
 func (u *updater) updateAll(ctx context.Context) (err error) {
@@ -105,7 +112,22 @@ func (u *updater) updateAll(ctx context.Context) (err error) {
 	if err := u.lineage.Mark(ctx, u.runs); err != nil { // all at once, which is quicker than one by one
 		return err
 	}
+	fits := func(ctx context.Context) error { return u.updateRuns(ctx, false) }
+	comparisons := func(ctx context.Context) error { return u.updateRuns(ctx, true) }
+	for _, stage := range []func(context.Context) error{fits, u.extendFamilies, comparisons, u.retractRetiring} {
+		if err := stage(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// updateRuns updates the fits, or else the comparisons.
+func (u *updater) updateRuns(ctx context.Context, comparisons bool) error {
 	for _, run := range u.runs {
+		if run.Comparison != comparisons {
+			continue
+		}
 		if err := u.ifWanted(ctx, run.ID, func() (outcome, error) { return u.run(ctx, run) }); err != nil {
 			return err
 		}
@@ -177,8 +199,16 @@ func (u *updater) network(ctx context.Context, name string) (made outcome, err e
 	}
 	r, err := u.lineage.renewal(ctx, name)
 	if err != nil || !r.due {
-		return outcome{id: current.ID}, err
+		return outcome{id: current.ID, gone: current.Emptied()}, err
 	}
+	d := ReceiptOf(h.base).Derivation
+	isSlice := d != nil && d.Split != ""
+	if isSlice && source.ID != "" && from.blocked == nil {
+		if err := u.addSlices(ctx, *d, source); err != nil {
+			return made, err
+		}
+	}
+	gone := isSlice && r.draft != nil && r.draft.Network.EdgeCount() == 0
 
 	step := UpdateStep{Kind: string(h.base.Origin), Name: name, Old: current.ID, Changed: differences(r.current.digest, r.digest)}
 	if r.draft != nil {
@@ -190,9 +220,17 @@ func (u *updater) network(ctx context.Context, name string) (made outcome, err e
 		step.New, err = u.renew(ctx, r, h, from.id)
 	}
 	if err == nil && len(step.Changed) == 0 { // only its lineage was renewed
-		return outcome{id: cmp.Or(step.New, step.Old)}, nil
+		return outcome{id: cmp.Or(step.New, step.Old), gone: gone}, nil
 	}
-	return u.finish(ctx, step, err, false)
+	if gone && !current.Emptied() {
+		step.Warnings = []string{emptiedWarning}
+	}
+	if !gone && current.Emptied() && err == nil && u.request.DryRun {
+		u.planned = append(u.planned, name)
+	}
+	made, err = u.finish(ctx, step, err, false)
+	made.gone = gone
+	return made, err
 }
 
 // renew stores a network's new version, and returns its id.
@@ -245,19 +283,31 @@ func (u *updater) run(ctx context.Context, old workspace.Run) (made outcome, err
 		return made, err
 	}
 	old = marked[0]
-	if len(old.Changed) == 0 && !old.Retracted {
-		return outcome{id: old.ID}, nil
+	joining, err := u.newOperands(ctx, old)
+	if err != nil || len(old.Changed)+len(joining) == 0 && !old.Retracted {
+		return outcome{id: old.ID}, err
 	}
 	if old.ReplacedBy != "" {
 		return u.input(ctx, workspace.Input{Role: workspace.RoleRun, ID: old.ReplacedBy})
 	}
-	if old.Retracted {
-		return outcome{blocked: analysis.InputErrorf("it rests on run %s, which was retracted", nameOf(old))}, nil
+	switch gone, err := u.isOnEmptied(ctx, old); {
+	case err != nil:
+		return made, err
+	case gone:
+		return u.retire(old), nil
+	case old.Retracted:
+		return outcome{blocked: errRetracted(old)}, nil
 	}
 
 	inputs, blocked, err := u.renewedInputs(ctx, &old)
 	if err != nil {
 		return made, err
+	}
+	for _, operand := range joining {
+		inputs, old.Changed = operand.joining(inputs), append(old.Changed, "the new run "+operand.Name)
+	}
+	if old.Comparison && len(Operands(inputs)) < 2 {
+		return u.retire(old), nil
 	}
 	step := UpdateStep{Kind: old.Model, Name: nameOf(old), Network: old.Network, Old: old.ID, Changed: old.Changed}
 	if blocked != nil || u.request.DryRun {
@@ -275,19 +325,30 @@ func (u *updater) run(ctx context.Context, old workspace.Run) (made outcome, err
 	return u.finish(ctx, step, err, run != nil)
 }
 
-// renewedInputs returns a run's inputs, each with the id of its successor, and puts those ids in the run's options.
+func errRetracted(run workspace.Run) error {
+	return analysis.InputErrorf("it rests on run %s, which was retracted", nameOf(run))
+}
+
+// renewedInputs returns a run's inputs, each with the id of its successor, and puts those ids in the run's options. A
+// comparison goes on without the operands that are gone.
 func (u *updater) renewedInputs(ctx context.Context, old *workspace.Run) (inputs []workspace.Input, blocked, err error) {
 	stored, err := u.lineage.inputsOf(ctx, old.ID)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, input := range stored {
+		if input.Role == workspace.RolePattern {
+			inputs = append(inputs, input)
+		}
 		if !carriesData(input) {
 			continue
 		}
 		renewed, err := u.input(ctx, input)
 		if err != nil {
 			return nil, nil, err
+		}
+		if old.Comparison && renewed.gone {
+			continue
 		}
 		blocked = cmp.Or(blocked, renewed.blocked)
 		// The options name a run by its id, and so does an input that has no label.
@@ -323,6 +384,13 @@ func (u *updater) rerun(ctx context.Context, old workspace.Run, inputs []workspa
 	inputs = append(inputs, replacing(old))
 	if compare, ok := step.(Compare); ok {
 		compare.Label, compare.Pinned = label, inputs
+		if compare.Options.Levels != nil { // the operands may be others than before
+			compare.Options.Levels = nil
+			for _, operand := range Operands(inputs) {
+				_, level := u.cutLevel(ctx, operand.Name)
+				compare.Options.Levels = append(compare.Options.Levels, level)
+			}
+		}
 		return u.Compare(ctx, compare)
 	}
 	fit := step.(Fit)

@@ -242,7 +242,7 @@ var konectCases = []formattest.Case{
 
 var edgeSuite = formattest.Suite{
 	File:  "f.txt",
-	Cases: slices.Concat(separatorCases, headerCases, weightCases, textCases, surveyCases, konectCases),
+	Cases: slices.Concat(separatorCases, headerCases, weightCases, textCases, surveyCases, konectCases, eventCases),
 }
 
 func TestEdges(t *testing.T)        { edgeSuite.Run(t) }

@@ -1,6 +1,7 @@
 package times
 
 import (
+	"bytes"
 	"strings"
 	"time"
 
@@ -42,9 +43,13 @@ type parser struct {
 	mark   byte
 }
 
-// parse reads a date, a time of day or both, and reports whether the cell is one.
+// parse reads a date, a time of day or both, and reports whether the cell is one. A number such as 2000,5 or 1.001,25 never is,
+// unless it is the eight digits of a date.
 func parse(cell []byte) (moment, bool) {
 	p := parser{rest: cell}
+	if _, whole := text.ParseCount(cell); !whole && couldBeNumber(cell) && text.IsNumber(cell) {
+		return moment{}, false
+	}
 	for len(p.rest) > 0 {
 		if !p.next() {
 			return moment{}, false
@@ -56,6 +61,11 @@ func parse(cell []byte) (moment, bool) {
 	p.hasDate = true
 	ok := p.seconds <= clock.Day && p.resolveDate()
 	return p.moment, ok
+}
+
+// couldBeNumber spares most dates the slower test.
+func couldBeNumber(cell []byte) bool {
+	return len(cell) > 0 && bytes.IndexByte(cell[1:], '-') < 0 && bytes.IndexByte(cell, ':') < 0 && bytes.IndexByte(cell, '/') < 0
 }
 
 // next reads one number, word or mark.

@@ -76,6 +76,18 @@ var gexfCases = []formattest.Case{
 		Name: "times in a static graph", Text: gexf("", gexfNodes+`<edges><edge source="a" target="b" start="1"/></edges>`),
 		Want: "a-b", Events: "a,b,1", Warning: "dated by its start",
 	},
+	{
+		Name: "spells",
+		Text: gexf(`mode="dynamic" timeformat="date"`, gexfNodes+`<edges><edge source="a" target="b" weight="2"><spells>
+			<spell start="2024-03-05" end="2024-03-06"/><spell start="2024-03-01"/></spells></edge></edges>`),
+		Want: "a-b=2", Events: "a,b,2024-03-01,2 a,b,2024-03-05,2",
+	},
+	{
+		Name: "timestamps",
+		Text: gexf(`mode="dynamic"`, gexfNodes+`<edges><edge source="a" target="b" timestamps="&lt;[1.0, 2.5]&gt;"/></edges>`),
+		Want: "a-b", Events: "a,b,1 a,b,2.5",
+	},
+	{Name: "kinds as layers", Text: gexf("", gexfKinds), Flags: "--relation all", Want: "a-b=3", Events: "a,b,kin,1 a,b,work,2"},
 	{Name: "parents", Text: gexf("", `<nodes><node id="a"/><node id="b" pid="a"/></nodes>`), Want: "a b", Warning: "flattened"},
 }
 

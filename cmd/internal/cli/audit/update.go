@@ -99,6 +99,8 @@ func printUpdate(a *app.App, updated *project.Updated, dryRun bool) {
 			return "cannot be taken"
 		case dryRun:
 			return "to be taken"
+		case step.New == "":
+			return "none"
 		}
 		return step.New
 	}
@@ -124,7 +126,9 @@ func failuresOf(steps []project.UpdateStep) error {
 			continue
 		}
 		line := fmt.Sprintf("- %s (%s): %s", step.Name, step.Kind, step.Error)
-		if step.Network != "" && !step.Blocked {
+		if step.Network != "" && step.Old == "" {
+			line += "\n  Correct the data, or fit this slice with other options under the same label. Then update again."
+		} else if step.Network != "" && !step.Blocked {
 			refit := []string{"replay", step.Old, "--on", step.Network}
 			if step.Name != step.Old {
 				refit = append(refit, "--label", step.Name)

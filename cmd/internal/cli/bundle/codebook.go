@@ -49,6 +49,13 @@ var edgeColumns = map[string]string{
 	"type":   "Whether the edge is directed",
 }
 
+var eventColumns = map[string]string{
+	"time":       "When the event took place",
+	"local_time": "The same, as a date",
+	"layer":      "The event's layer or wave",
+	"weight":     "The event's weight",
+}
+
 // meaningOfAttribute describes a column of a node table by its values, and by the rules that made it.
 func meaningOfAttribute(net *network.Network, column string, rules []string) string {
 	attribute, err := net.Attribute(column)

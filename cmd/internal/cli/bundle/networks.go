@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 
 	"blockfit/analysis"
@@ -12,6 +13,7 @@ import (
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/cmd/internal/cli/data"
 	"blockfit/workspace"
+	"blockfit/workspace/clock"
 	"blockfit/workspace/formats"
 	"blockfit/workspace/project"
 )
@@ -23,6 +25,9 @@ func (w *writer) writeNetwork(ctx context.Context, n project.ClosedNetwork) erro
 	net, err := w.project.Load(ctx, n.Version)
 	if err != nil {
 		return err
+	}
+	if n.Part != nil {
+		net, n.Version.Nodes, n.Version.Edges = n.Part, n.Part.NodeCount(), n.Part.EdgeCount()
 	}
 	stem := w.stem("data", n.Name)
 	graph := net.Tables()
@@ -40,6 +45,9 @@ func (w *writer) writeNetwork(ctx context.Context, n project.ClosedNetwork) erro
 			return err
 		}
 	}
+	if n.Derive != nil && w.withoutEvents[n.Derive.From] && (n.Derive.Slices() || w.closure.NeedsEvents(n.Name)) {
+		n.Derive = nil
+	}
 	var args []string
 	if n.Derive != nil {
 		args = data.DeriveArguments(*n.Derive)
@@ -50,8 +58,10 @@ func (w *writer) writeNetwork(ctx context.Context, n project.ClosedNetwork) erro
 		}
 	}
 	command := app.CommandLine(args...)
-	w.script = append(w.script, "quietly "+command)
-	w.contents.Networks = append(w.contents.Networks, describedNetwork{n, stem, howMade(n), command})
+	if !slices.Contains(w.script, "quietly "+command) { // one command makes all the slices of a split
+		w.script = append(w.script, "quietly "+command)
+	}
+	w.contents.Networks = append(w.contents.Networks, describedNetwork{n, stem, howMade(n), command, w.remarkOn(n)})
 	return nil
 }
 
@@ -69,7 +79,15 @@ func (w *writer) importArguments(
 	step.Options.Header = "yes"
 	step.Options.Directed = net.Directed()
 	step.Options.TwoMode = net.TwoMode()
-	if w.readsBack(ctx, step, n.Version) {
+	if net.Events() != nil && w.closure.NeedsEvents(n.Name) {
+		withEvents, err := w.writeEvents(ctx, step, net, stem)
+		if err != nil || w.readsBack(ctx, withEvents, net) {
+			return data.ImportArguments(withEvents), err
+		}
+		w.withoutEvents[n.Name] = true
+	}
+	net = net.WithEvents(nil)
+	if w.readsBack(ctx, step, net) {
 		return data.ImportArguments(step), nil
 	}
 	step.File, step.Options = stem+".graphml", shape
@@ -81,27 +99,53 @@ func (w *writer) importArguments(
 		_, err := graphML.WriteGraph(out, net.Tables())
 		return err
 	})
-	if err == nil && !w.readsBack(ctx, step, n.Version) {
+	if err == nil && !w.readsBack(ctx, step, net) {
 		err = cmp.Or(ctx.Err(), analysis.InputErrorf("neither CSV nor GraphML can hold %s exactly, so nothing was written; "+
 			"look for control characters in its ids and attributes", n.Name))
 	}
 	return data.ImportArguments(step), err
 }
 
-// readsBack reports whether an import from the bundle's files gives exactly the version.
-func (w *writer) readsBack(ctx context.Context, step project.Import, v workspace.Version) bool {
+// writeEvents writes the table of a network's events, and returns an import of its edges changed to read that instead.
+func (w *writer) writeEvents(ctx context.Context, step project.Import, net *network.Network, stem string) (project.Import, error) {
+	events, err := clock.EventTable(net)
+	if err != nil {
+		return step, err
+	}
+	step.File = stem + "_events.csv"
+	step.Options = step.Options.ForEvents(net.Events())
+	meaning := func(column string) string { return cmp.Or(eventColumns[column], edgeColumns[column]) }
+	return step, w.writeTable(ctx, step.File, events, "The events that add up to "+step.Name, meaning)
+}
+
+// remarkOn says which edges a network holds, where it is a slice or a part.
+func (w *writer) remarkOn(n project.ClosedNetwork) string {
+	var remarks []string
+	if holds := project.ReceiptOf(n.Origin).Holds; holds != "" {
+		remarks = append(remarks, "It is made of "+holds+".")
+	}
+	if n.Part != nil {
+		remarks = append(remarks, "Here it has only the nodes and events that its slices need.")
+	}
+	if n.Version.Events > 0 && n.Derive == nil && !w.closure.NeedsEvents(n.Name) {
+		remarks = append(remarks, "Its times and layers are left out, since no result reads them.")
+	}
+	return strings.Join(remarks, " ")
+}
+
+// readsBack reports whether an import from the bundle's files gives exactly the network.
+func (w *writer) readsBack(ctx context.Context, step project.Import, net *network.Network) bool {
 	for _, name := range []*string{&step.File, &step.Options.Nodes, &step.Options.Unobserved} {
 		if *name != "" {
 			*name = w.folder.path(*name)
 		}
 	}
-	draft, readErr := step.Read(ctx)
-	stored, err := w.project.Digest(ctx, v)
-	if readErr != nil || err != nil {
+	draft, err := step.Read(ctx)
+	if err != nil {
 		return false
 	}
-	read := workspace.DigestOf(draft.Network)
-	return read.Edges == stored.Edges && maps.Equal(read.Attributes, stored.Attributes)
+	read, stored := workspace.DigestOf(draft.Network), workspace.DigestOf(net)
+	return read.Edges == stored.Edges && read.Events == stored.Events && maps.Equal(read.Attributes, stored.Attributes)
 }
 
 // howMade says where a network came from, in a line.

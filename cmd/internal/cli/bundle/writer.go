@@ -29,12 +29,13 @@ type writer struct {
 	folder  *folder
 	closure *project.Closure
 
-	stems    map[string]bool // the names of files and folders that are in use
-	script   []string        // the commands of run.sh
-	codebook []codebookRow
-	contents contents
-	runIDs   []string
-	warnings analysis.Warnings
+	stems         map[string]bool // the names of files and folders that are in use
+	withoutEvents map[string]bool // the networks whose events CSV cannot hold exactly, so that their slices are imported
+	script        []string        // the commands of run.sh
+	codebook      []codebookRow
+	contents      contents
+	runIDs        []string
+	warnings      analysis.Warnings
 }
 
 // contents is what the README says of the networks and results.
@@ -46,7 +47,7 @@ type contents struct {
 
 type describedNetwork struct {
 	project.ClosedNetwork
-	Stem, Made, Command string
+	Stem, Made, Command, Remark string
 }
 
 type describedResult struct {
@@ -60,7 +61,7 @@ var templates embed.FS
 const outOfDate analysis.Code = "out_of_date"
 
 func (w *writer) writeAll(ctx context.Context) error {
-	w.stems = map[string]bool{}
+	w.stems, w.withoutEvents = map[string]bool{}, map[string]bool{}
 	w.contents.Build = app.DescribeBuild(w.project.Author())
 	for _, n := range w.closure.Networks {
 		if err := w.writeNetwork(ctx, n); err != nil {

@@ -95,6 +95,7 @@ func versionTable(versions []workspace.Version) table.Table {
 type tracedNetwork struct {
 	shownNetwork
 	network.Summary
+	Holds      string               `json:"holds,omitempty"`
 	Changed    []string             `json:"changed"`
 	Provenance workspace.Provenance `json:"provenance"`
 	Versions   []workspace.Version  `json:"versions"`
@@ -110,6 +111,7 @@ func showNetwork(ctx context.Context, a *app.App, name string) error {
 		return err
 	}
 	shown := tracedNetwork{shownNetwork: describeNetwork(v, net, project.ReceiptOf(v).Receipt), Summary: net.Summary()}
+	shown.Holds = project.ReceiptOf(v).Holds
 	shown.Provenance, err = p.Provenance(ctx, v.ID)
 	if err != nil {
 		return err
@@ -141,6 +143,7 @@ func (n tracedNetwork) print(a *app.App) {
 	}
 	degree := n.Degree
 	var summary, origin terminal.Fields
+	summary.Add("made of", n.Holds)
 	summary.Add("density", document.Number(n.Density))
 	summary.Add("degrees", fmt.Sprintf("%d to %d, median %g, mean %s",
 		degree.Min, degree.Max, degree.Median, document.Number(degree.Mean)))

@@ -235,6 +235,8 @@ func ProvenanceFields(p workspace.Provenance, described string) (fields terminal
 			fields.Add("replaces", "run "+input.ID)
 		case input.Role == workspace.RoleOptions:
 			fields.Add("options of", "run "+input.ID)
+		case input.Role == workspace.RolePattern:
+			fields.Add("pattern", input.Name)
 		case input.Role == workspace.RoleEarlier:
 			fields.Add("keeps", "the attributes and corrections of version "+input.ID)
 		case input.ID != described:

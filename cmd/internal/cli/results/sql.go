@@ -33,8 +33,15 @@ func SQLCommand(a *app.App) *cobra.Command {
   comparisons  comparison, kind, operands, options, result, ...
   notes        subject, text, retracts, time, user
 
+The table edges works only here. It has a row for each event, or for each edge of a network that
+has neither times nor layers:
+
+  edges        network, version, current, source, target, weight, time, layer,
+               year, month, week, day, weekday, hour
+
 A terminal shows the first 1,000 rows as a table, and a pipe or a file gets them all as CSV.`,
 		Example: `  blockfit sql "SELECT r, s, estimate FROM phi WHERE fit = 'lasso' AND estimate > 0"
+  blockfit sql "SELECT hour, count(*) FROM edges WHERE network = 'office' AND current GROUP BY 1"
   blockfit sql "SELECT run, result ->> 'modularity' AS q FROM runs ORDER BY q DESC" --json`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,

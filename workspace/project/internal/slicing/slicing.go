@@ -9,6 +9,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/workspace/clock"
 	"blockfit/workspace/where"
 )
 
@@ -64,16 +65,36 @@ func (s *Series) Slice(key string) *network.Network {
 	return slice
 }
 
-// Part returns the network that some slices add up to together.
-func Part(whole *network.Network, slices []*network.Network) *network.Network {
-	events := whole.Events()
-	held := make([]bool, len(events.Sources))
-	for _, slice := range slices {
-		for row := range slice.Events().Rows() {
-			held[row] = true
-		}
+// A Part gathers the nodes and the events of a network that some of its slices are made of.
+type Part struct {
+	whole       *network.Network
+	nodes, rows []bool
+}
+
+// NewPart starts with nothing of a network that has events.
+func NewPart(whole *network.Network) *Part {
+	return &Part{whole, make([]bool, whole.NodeCount()), make([]bool, len(whole.Events().Sources))}
+}
+
+// Add takes in the nodes with some ids, and those events among them that have a key in a series of the whole network.
+func (p *Part) Add(s *Series, key string, ids []string) {
+	if !s.Has(key) {
+		return
 	}
-	return whole.AddUp(events.Filter(func(row int) bool { return held[row] }))
+	events, matches := s.events[key], network.MatchIDs(p.whole.IDs(), ids)
+	for i, match := range matches {
+		p.nodes[i] = p.nodes[i] || match >= 0
+	}
+	for row := range events.Rows() {
+		p.rows[row] = p.rows[row] || matches[events.Sources[row]] >= 0 && matches[events.Targets[row]] >= 0
+	}
+}
+
+// Network adds up what has been gathered.
+func (p *Part) Network() *network.Network {
+	gathered := p.whole.AddUp(p.whole.Events().Filter(func(row int) bool { return p.rows[row] }))
+	part, _ := gathered.Subset(p.nodes).WithEventsOf(gathered) // no event has lost an end
+	return part
 }
 
 // ErrEmpty explains why a rule gives no slice.
@@ -118,19 +139,36 @@ func Name(series, key string, taken func(name string) bool) string {
 	return name
 }
 
-// Words tells which events the slice with a key holds, as the end of a sentence: "whose day is 3".
-func (r Rule) Words(key string) string {
+// Words tells what the slice with a key holds of a network: "the events of office whose day is 3".
+func (r Rule) Words(net *network.Network, name, key string) string {
 	var clauses []string
-	if r.EdgesWhere != "" {
-		clauses = append(clauses, "for which "+r.EdgesWhere)
-	}
-	split := strings.TrimSpace(r.Split)
-	switch {
+	switch split := strings.TrimSpace(r.Split); {
 	case split == "":
 	case strings.ContainsFunc(split, func(c rune) bool { return !unicode.IsLetter(c) }):
 		clauses = append(clauses, "for which "+split+" is "+key)
 	default:
 		clauses = append(clauses, "whose "+strings.ToLower(split)+" is "+key)
 	}
-	return strings.Join(clauses, ", and ")
+	if r.EdgesWhere != "" {
+		clauses = append(clauses, "for which "+strings.TrimSpace(r.EdgesWhere))
+	}
+	if net.Events() == nil {
+		return "the edges of " + name + " " + strings.Join(clauses, " and ")
+	}
+	return "the events of " + name + " " + strings.Join(clauses, " and ") + r.calendarWords(net.Events().Clock)
+}
+
+// calendarWords says which calendar the rule goes by, if it reads one.
+func (r Rule) calendarWords(c network.Clock) string {
+	var parts []string
+	for _, part := range clock.Parts {
+		parts = append(parts, string(part))
+	}
+	switch {
+	case len(where.Reads(r.EdgesWhere+"\n"+r.Split, parts)) == 0 || c.Unit == network.Years || c.Unit == network.Dates:
+		return ""
+	case c.Zone == "":
+		return ", counting from 0 at the start of the file's clock"
+	}
+	return ", in the time zone " + c.Zone
 }
