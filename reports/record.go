@@ -33,7 +33,8 @@ type Data struct{ Network, Version, Hash, AttributesHash string }
 type Slice struct{ Network, Holds string }
 
 func (s Slice) spans() []document.Span {
-	return []document.Span{document.Plain("Slice: " + s.Network + " is made of " + strings.Join(strings.Fields(s.Holds), " ") + ".")}
+	holds := strings.Join(strings.Fields(s.Holds), " ")
+	return []document.Span{document.Plain("Slice: " + s.Network + " is made of " + holds + ".")}
 }
 
 // A Source is a file that was imported.

@@ -44,7 +44,7 @@ const (
 	RoleSubject   = "subject"   // of a note, a report, an export or an update
 	RoleReplaces  = "replaces"  // the run that this one brings up to date; none of its data are read
 	RoleOptions   = "options"   // the run whose options this one took to other data; none of its data are read
-	RolePattern   = "pattern"   // through which the step was taken; its id names no entry, but is shared by the runs of one command
+	RolePattern   = "pattern"   // that the step was given; its id names no entry, but the runs of one command share it
 	RoleEarlier   = "earlier"   // the replaced version whose attributes and corrections this one keeps
 )
 
@@ -110,7 +110,7 @@ func (t *transaction) appendEntry(l link, id string, inputs []Input, fill func(e
 			return err
 		}
 		for position, input := range inputs {
-			if err := t.requireStored(input); err != nil {
+			if err := t.requireStored(input); err != nil && input.Role != RolePattern {
 				return err
 			}
 			row := cells{{"entry", entry}, {"position", position}, {"role", input.Role}, {"name", input.Name}, {"id", input.ID}}

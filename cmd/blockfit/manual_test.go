@@ -25,7 +25,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/models/checking.md"} {
+	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/time.md", "docs/models/checking.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			script, p := shellBlocksOf(t, page), clitest.New(t)

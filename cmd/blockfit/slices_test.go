@@ -74,7 +74,7 @@ func TestASliceIsTheNetworkOfItsRowsAlone(t *testing.T) {
 	if len(odd) != 2 || odd[0].Network != "odd/a-b" || odd[1].Network != "odd/a-b-2" {
 		t.Errorf("keys with wildcards gave %+v", odd)
 	}
-	requireReplays(p)
+	p.Run("replay", "odd/a-b-2")
 }
 
 func TestBadSlicesStoreNothing(t *testing.T) {
@@ -84,7 +84,7 @@ func TestBadSlicesStoreNothing(t *testing.T) {
 	runLines(p, "derive office --name day/2024-03-08 --unweighted")
 	before := p.Run("log", "--json").Stdout
 	for command, want := range map[string]string{
-		"import bad.csv --time time":                      "bad.csv, line 3",
+		"import bad.csv --time time":                      "bad.csv:3",
 		"derive office --name x --split time":             "1,000 slices",
 		"derive office --name x --edges-where hour=3":     "no edge has hour=3",
 		"derive office --name x --split layer":            "no layers",
@@ -188,7 +188,7 @@ func TestEventsStayWhole(t *testing.T) {
 		verify -w job.db
 		merge job.db
 		replay away
-		purge day/2024-03-04 --yes
+		purge day/2024-03-04 --why test --yes
 		verify`)
 	for name, c := range map[string][2]string{
 		"after corrections": {events("office"), whole}, "read back": {events("again"), whole},
@@ -201,7 +201,7 @@ func TestEventsStayWhole(t *testing.T) {
 	if got := clitest.JSON[sliceReceipt](p, "networks", tuesday); got.Nodes != 26 {
 		t.Errorf("the slice has not got the new node: %+v", got)
 	}
-	runLines(p, "purge office --yes\npurge again --yes\nverify")
+	runLines(p, "purge office --why test --yes\npurge again --why test --yes\nverify")
 	if got := rowsOf(p, "SELECT count(*) FROM objects"); got != "0" {
 		t.Errorf("%s objects outlast the purge", got)
 	}
@@ -215,8 +215,9 @@ func TestBlocksFoundOnOneDayCanBeTestedOnAnother(t *testing.T) {
 		derive office --name day --split day
 		derive office --name noon --edges-where hour=12
 		fit communities day/2024-03-04 --rewirings 0 --label found`)
-	for network, circular := range map[string]bool{"day/2024-03-04": true, "day/2024-03-05": false, "noon": true, "office": true} {
-		if said := p.Run("assortativity", network, "--by", "run:found").Stderr; strings.Contains(said, "same edges") != circular {
+	for _, network := range []string{"day/2024-03-04", "day/2024-03-05", "noon", "office"} {
+		said := p.Run("fit", "blocks", network, "--by", "run:found").Stderr
+		if strings.Contains(said, "same edges") != (network != "day/2024-03-05") {
 			t.Errorf("on %s: %q", network, said)
 		}
 	}
@@ -232,7 +233,7 @@ func TestPublicStudiesTakeFiveCommands(t *testing.T) {
 		{"workplace at lunch", workplace, "hour BETWEEN 12 AND 13", "department", "[55464 22785]"},
 		{"hospital", hospital + " --time-origin 2010-12-06T13:00", "day", "status", "[2051 9158 8424 7274 5517]"},
 		{"s50", "DATA/s50_waves.csv --nodes DATA/s50_nodes.csv --directed", "wave", "smoking1", "[113 116 122]"},
-		{"Lazega", "DATA/lazega_layers.csv --nodes DATA/lazega_nodes.csv --directed", "layer", "status,practice", "[892 1104 575]"},
+		{"Lazega", "DATA/lazega_layers.csv --nodes DATA/lazega_nodes.csv --directed", "layer", "status", "[892 1104 575]"},
 		{"AUCS", "DATA/aucs_layers.csv --nodes DATA/aucs_nodes.csv", "layer", "role --missing drop", "[21 124 88 193 194]"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -197,7 +197,8 @@ func (p *Project) exportNetwork(
 
 func exportEvents(net *network.Network, request ExportRequest) (Export, error) {
 	if net.Events() == nil {
-		return Export{}, analysis.InputErrorf("the network has neither times nor layers; %s lists its edges", optionWhat.Set("edges"))
+		return Export{}, analysis.InputErrorf("the network has neither times nor layers; %s lists its edges",
+			optionWhat.Set("edges"))
 	}
 	events, err := clock.EventTable(net)
 	if err != nil {

@@ -32,7 +32,8 @@ func (u *updater) summarise(ctx context.Context) (*Recorded, error) {
 		if step.err != nil {
 			model.Remarks.Addf(models.NotUpdated, "%s was not brought up to date: %s", step.Name, step.err)
 			// The message may quote its data, so a purge of those must reach this run.
-			inputs = append(inputs, workspace.Input{Role: workspace.RoleSubject, Name: step.Name, ID: cmp.Or(step.Old, step.parent)})
+			subject := cmp.Or(step.Old, step.parent)
+			inputs = append(inputs, workspace.Input{Role: workspace.RoleSubject, Name: step.Name, ID: subject})
 		}
 	}
 	in, err := models.NewInputs(ctx, u.Project, inputs, 0)

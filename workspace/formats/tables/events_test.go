@@ -22,12 +22,12 @@ var eventCases = []formattest.Case{
 		Events: "a,b,2024-01-02 b,c,2024-01-13",
 	},
 	{Name: "either first", Text: timed("date", "1/2/24", "1/3/24"), Want: "a-b b-c", Events: "none", Warning: "--date-order dmy"},
-	{Name: "either first, asked for", Text: timed("on", "1/2/24", "1/3/24"), Flags: "--time on", Want: "!f.csv ... 2 ... mdy"},
+	{Name: "either first, asked for", Text: timed("on", "1/2/24", "1/3/24"), Flags: "--time on", Want: "!f.txt:2 ... mdy"},
 	{
 		Name: "a stated order", Text: timed("date", "1/2/24", "1/3/24"), Flags: "--date-order mdy", Want: "a-b b-c",
 		Events: "a,b,2024-01-02 b,c,2024-01-03",
 	},
-	{Name: "a wrong order", Text: timed("date", "1/2/24", "13/2/24"), Flags: "--date-order mdy", Want: "!3 ... no date"},
+	{Name: "a wrong order", Text: timed("date", "1/2/24", "13/2/24"), Flags: "--date-order mdy", Want: "!f.txt:3 ... no date"},
 	{Name: "both orders", Text: timed("date", "13/2/24", "2/13/24"), Flags: "--time date", Want: "!line 2 ... alike"},
 	{
 		Name: "a date beside a time of day", Text: timed("Date,Time", "1.3.2024,9:30", "1.3.2024,14:00"), Want: "a-b b-c",
@@ -56,7 +56,7 @@ var eventCases = []formattest.Case{
 	{Name: "a zone without dates", Text: timed("time", "1", "2"), Flags: "--time-zone UTC", Want: "!--time-origin"},
 	{Name: "an unknown zone", Text: timed("time", "1", "2"), Flags: "--time-zone Paris", Want: "!Europe/Paris"},
 	{Name: "no time, recognised", Text: timed("time", "1", "soon"), Want: "a-b b-c", Events: "none", Warning: "line 3"},
-	{Name: "no time, asked for", Text: timed("time", "1", "soon"), Flags: "--time time", Want: "!f.csv ... 3 ... soon"},
+	{Name: "no time, asked for", Text: timed("time", "1", "soon"), Flags: "--time time", Want: "!f.txt:3 ... soon"},
 	{Name: "a missing time", Text: timed("time", "1", ""), Want: "a-b b-c", Events: "b,c, a,b,1", Warning: "line 3"},
 	{Name: "a missing layer", Text: timed("layer", "x", "NA"), Want: "a-b b-c", Warning: "no layer"},
 	{

@@ -111,6 +111,9 @@ func (p *parser) number() (f field) {
 // numeric reads a field of the date, or else the time of day.
 func (p *parser) numeric() bool {
 	f := p.number()
+	if f.digits == 4 && p.count == 1 && p.month > 0 {
+		p.skip(":") // after the year, as SAS and web servers write it
+	}
 	if len(p.rest) > 0 && p.rest[0] == ':' || p.dateIsWhole() {
 		return !p.hasClock && p.timeOfDay(f)
 	}

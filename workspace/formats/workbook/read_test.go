@@ -142,6 +142,14 @@ func TestWorkbooksAsPeopleLeaveThem(t *testing.T) {
 			},
 		},
 		{
+			formattest.Case{
+				Name: "times", Want: "a-b b-c; x: a=1 b=2", Events: "a,b,2024-05-01 00:00:00 b,c,2024-05-01 09:30:00",
+			},
+			func(book *excelize.File) error {
+				return book.SetSheetCol("edges", "C1", &[]any{"Date", day, day.Add(570 * time.Minute)})
+			},
+		},
+		{
 			formattest.Case{Name: "a placeholder", Want: "!f.xlsx:2 ... formula"},
 			func(book *excelize.File) error {
 				calculate := &excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}

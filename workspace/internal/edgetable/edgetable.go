@@ -42,8 +42,8 @@ const (
 	firstPartColumn
 )
 
-const schema = `CREATE TABLE edges (network TEXT, version TEXT, current INTEGER, source TEXT, target TEXT, weight REAL, time, layer,
-	year INTEGER, month, week, day, weekday INTEGER, hour INTEGER)`
+const schema = `CREATE TABLE edges (network TEXT, version TEXT, current INTEGER, source TEXT, target TEXT, weight REAL,
+	time, layer, year INTEGER, month, week, day, weekday INTEGER, hour INTEGER)`
 
 // listings holds the versions of each open table, by a token that its CREATE statement gives to the module.
 var listings sync.Map
@@ -87,7 +87,8 @@ func (listing) BestIndex(info *vtab.IndexInfo) error {
 	info.EstimatedCost = 1e9
 	for k, constraint := range info.Constraints {
 		info.Constraints[k].ArgIndex = -1
-		if constraint.Usable && constraint.Op == vtab.OpEQ && networkColumn <= constraint.Column && constraint.Column <= currentColumn {
+		ofVersion := networkColumn <= constraint.Column && constraint.Column <= currentColumn
+		if constraint.Usable && constraint.Op == vtab.OpEQ && ofVersion {
 			info.Constraints[k].ArgIndex = len(info.IdxStr)
 			info.IdxStr += string(rune('0' + constraint.Column))
 			info.EstimatedCost /= 10

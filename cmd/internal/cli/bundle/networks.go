@@ -107,7 +107,9 @@ func (w *writer) importArguments(
 }
 
 // writeEvents writes the table of a network's events, and returns an import of its edges changed to read that instead.
-func (w *writer) writeEvents(ctx context.Context, step project.Import, net *network.Network, stem string) (project.Import, error) {
+func (w *writer) writeEvents(
+	ctx context.Context, step project.Import, net *network.Network, stem string,
+) (project.Import, error) {
 	events, err := clock.EventTable(net)
 	if err != nil {
 		return step, err
