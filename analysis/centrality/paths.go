@@ -72,5 +72,5 @@ func (s *pathSearch) flowBack(rows network.Adjacency, shortest []hop) {
 	}
 }
 
-// shardsFor is how many tasks share the sources of a graph. It depends on the graph alone, so that sums do not depend on the cores.
+// shardsFor is how many tasks share the sources of a graph. It depends on the graph alone, so the cores change no sum.
 func shardsFor(nodes int) int { return max(1, min(2*(nodes/48), 8)) }

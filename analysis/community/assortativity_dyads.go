@@ -110,7 +110,9 @@ func newGroupSizes(dyads *network.Dyads, labels []int32, groups int) groupSizes 
 	g := groupSizes{dyads.TwoMode(), make([][4]int, groups)}
 	for set, nodes := range exchangeable(dyads) {
 		for _, i := range nodes {
-			g.sizes[labels[i]][set]++
+			if labels[i] != network.Missing {
+				g.sizes[labels[i]][set]++
+			}
 		}
 	}
 	return g

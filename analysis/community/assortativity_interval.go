@@ -3,38 +3,54 @@ package community
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"blockfit/analysis"
+	"blockfit/analysis/dyadic"
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 )
 
-// estimateError sets the standard errors and the 95% interval of the coefficient.
-//
-// Dyads that share a node are dependent, so the variance is the dyadic-robust one of Aronow, Samii and Assenova, Political
-// Analysis 23, 564 (2015), in the form of a jackknife:
-//
-//	V = max(V_dyad, J - V_dyad).
-//
-// V_dyad is the variance under independent dyads. J comes from deleting one node at a time, which counts every dyad at both
-// ends. Where the second is larger, the quantile is Student's, on Satterthwaite's degrees of freedom. The interval is
-// symmetric in Fisher's z = atanh(coefficient), and so stays between -1 and 1.
+// estimateError sets the standard errors and the 95% interval of the coefficient. The interval is symmetric in Fisher's
+// z = atanh(coefficient), and so stays between -1 and 1.
 func (m *Mixing) estimateError(net *network.Network, labels []int32) {
-	sums := newMixingSums(net, labels, m.Blocks)
-	dyadVariance := sums.dyadVariance()
-	without := sums.withoutEachNode()
-
-	// The sizes of the groups are fixed, so each is a stratum in each mode. Deleting a node gives its fellows no more weight,
-	// and so the factor is n / (n - 1), where a jackknife of means has (n - 1) / n.
-	var jackknife, squares float64
-	strata := make([]int32, len(labels))
-	for i, r := range labels {
-		strata[i] = r + int32(m.Blocks*sums.dyads.ModeOf(int32(i)))
+	own := newInfluence(net, labels, m.Blocks)
+	variance := robustVariance(own.dyadVariance, own.without, own.strata)
+	if !(variance.Used > negligible*negligible) || math.Abs(m.Assortativity) > 1-negligible {
+		return // no edge shows how the coefficient could vary, or it rests on a single node
 	}
+	m.SE = analysis.Float(math.Sqrt(variance.Used))
+	m.SEIndependent = analysis.Float(math.Sqrt(variance.Dyad))
+	z := math.Atanh(m.Assortativity)
+	halfWidth := variance.HalfWidth() / (1 - m.Assortativity*m.Assortativity)
+	m.Low = analysis.Float(math.Tanh(z - halfWidth))
+	m.High = analysis.Float(math.Tanh(z + halfWidth))
+}
+
+// An influence says how the nodes and the dyads of a network move its coefficient.
+type influence struct {
+	*mixingSums
+	without      []float64 // the coefficient without each node
+	strata       []int32   // the sizes of the groups are fixed, so each is a stratum in each mode
+	dyadVariance float64
+}
+
+func newInfluence(net *network.Network, labels []int32, groups int) *influence {
+	sums := newMixingSums(net, labels, groups)
+	strata, itself := make([]int32, len(labels)), make([]int, len(labels))
+	for i, r := range labels {
+		strata[i], itself[i] = r+int32(groups*sums.dyads.ModeOf(int32(i))), i
+	}
+	return &influence{sums, sums.withoutEachNode(), strata, max(0, sums.dyadCovariance(sums, itself, labels))}
+}
+
+// robustVariance combines the variance of an estimate under independent dyads with its delete-one-node jackknife. Deleting a
+// node gives its fellows no more weight, and so a stratum's factor is n / (n - 1), where a jackknife of means has (n - 1) / n.
+func robustVariance(dyadVariance float64, without []float64, strata []int32) dyadic.Variance {
+	var jackknife, halfVariance float64
 	for _, members := range partition.Members(strata) {
 		n := float64(len(members))
 		if n < 2 {
@@ -46,22 +62,9 @@ func (m *Mixing) estimateError(net *network.Network, labels []int32) {
 		}
 		part := n * stat.Variance(values, nil)
 		jackknife += part
-		squares += part * part / (n - 1)
+		halfVariance += part * part / (n - 1)
 	}
-	variance := max(dyadVariance, jackknife-dyadVariance)
-	if !(variance > negligible*negligible) || math.Abs(m.Assortativity) > 1-negligible {
-		return // no edge shows how the coefficient could vary, or it rests on a single node
-	}
-	quantile := distuv.UnitNormal.Quantile(0.975)
-	if variance > dyadVariance {
-		quantile = distuv.StudentsT{Sigma: 1, Nu: max(1, variance*variance/squares)}.Quantile(0.975)
-	}
-	m.SE = analysis.Float(math.Sqrt(variance))
-	m.SEIndependent = analysis.Float(math.Sqrt(dyadVariance))
-	z := math.Atanh(m.Assortativity)
-	halfWidth := quantile * float64(m.SE) / (1 - m.Assortativity*m.Assortativity)
-	m.Low = analysis.Float(math.Tanh(z - halfWidth))
-	m.High = analysis.Float(math.Tanh(z + halfWidth))
+	return dyadic.Robust(dyadVariance, jackknife, halfVariance)
 }
 
 // mixingSums are the sums of which the coefficient is a function: (inside - expected) / (1 - expected).
@@ -140,37 +143,60 @@ func (s *mixingSums) slope(r, c int32) float64 {
 	return (ofInside - ofExpected*(1-s.inside)/(1-s.expected)) / (1 - s.expected)
 }
 
-// dyadVariance is the variance by the delta method if pairs of nodes are independent, and alike within each pair of groups.
-// An arc and its opposite are one unit.
-func (s *mixingSums) dyadVariance() (variance float64) {
-	members := partition.Members(s.labels)
-	type moments struct{ sum, squares float64 }
-	sizes := newGroupSizes(s.dyads, s.labels, len(members))
-	towards := make([]moments, len(members))
-	var touched []int32
+// effect is how far the tie from i to j moves the coefficient, to first order.
+func (s *mixingSums) effect(i, j int32, t tie) float64 {
+	return t.out*s.slope(s.labels[i], s.labels[j]) + t.in*s.slope(s.labels[j], s.labels[i])
+}
+
+// dyadCovariance is the covariance of two coefficients by the delta method, if pairs of nodes are independent, and alike within
+// each pair of classes. An arc and its opposite are one unit. inOther places each node in the other network; a node that is
+// not there is in no class. The covariance of a coefficient with itself, over its own groups, is its variance.
+func (s *mixingSums) dyadCovariance(other *mixingSums, inOther []int, classes []int32) (covariance float64) {
+	type moments struct{ own, other, products float64 }
+	members := partition.Members(classes)
+	sizes := newGroupSizes(s.dyads, classes, len(members))
+	fromOther := slices.Repeat([]int32{network.Missing}, len(other.labels))
+	for i, k := range inOther {
+		if k >= 0 {
+			fromOther[k] = int32(i)
+		}
+	}
+	// Each pair is met once: from the lower class or, within a class, from the lower node. With two modes, from the first.
+	meets := func(i, j int32) bool {
+		return j != network.Missing && classes[j] != network.Missing &&
+			cmp.Or(s.dyads.ModeOf(i)-s.dyads.ModeOf(j), cmp.Compare(classes[i], classes[j]), cmp.Compare(i, j)) < 0
+	}
+	towards, ownEffects := make([]moments, len(members)), make([]float64, len(classes))
+	var touched, partners []int32
 	for r, nodes := range members {
 		touched = touched[:0]
 		for _, i := range nodes {
+			partners = partners[:0]
 			s.ties(i, func(j int32, t tie) {
-				// Each pair is met once: from the lower group or, within a group, from the lower node. With two modes it
-				// is met from the first.
-				c := s.labels[j]
-				if cmp.Or(s.dyads.ModeOf(i)-s.dyads.ModeOf(j), cmp.Compare(int32(r), c), cmp.Compare(i, j)) > 0 {
-					return
+				if meets(i, j) {
+					ownEffects[j] = s.effect(i, j, t)
+					towards[classes[j]].own += ownEffects[j]
+					partners, touched = append(partners, j), append(touched, classes[j])
 				}
-				influence := t.out*s.slope(int32(r), c) + t.in*s.slope(c, int32(r))
-				if towards[c].squares == 0 {
-					touched = append(touched, c)
-				}
-				towards[c] = moments{towards[c].sum + influence, towards[c].squares + influence*influence}
 			})
+			other.ties(int32(inOther[i]), func(k int32, t tie) {
+				if j := fromOther[k]; meets(i, j) {
+					effect := other.effect(int32(inOther[i]), k, t)
+					towards[classes[j]].other += effect
+					towards[classes[j]].products += effect * ownEffects[j]
+					touched = append(touched, classes[j])
+				}
+			})
+			for _, j := range partners {
+				ownEffects[j] = 0
+			}
 		}
 		for _, c := range touched {
-			if pairs := sizes.pairs(r, int(c)); pairs > 1 {
-				variance += max(0, towards[c].squares-towards[c].sum*towards[c].sum/pairs) * pairs / (pairs - 1)
+			if pairs, m := sizes.pairs(r, int(c)), towards[c]; pairs > 1 {
+				covariance += (m.products - m.own*m.other/pairs) * pairs / (pairs - 1)
 			}
-			towards[c] = moments{}
+			towards[c] = moments{} // so a class that is listed again adds nothing
 		}
 	}
-	return variance
+	return covariance
 }

@@ -90,23 +90,27 @@ func bruteJackknife(net *network.Network, labels []int32) (variance float64) {
 	return variance
 }
 
-// bruteDyadVariance differentiates numerically with respect to each pair's weights, and visits every pair.
-func bruteDyadVariance(net *network.Network, labels []int32) (variance float64) {
+// bruteEffect differentiates the coefficient numerically with respect to the weights between two nodes, where j < i.
+func bruteEffect(net *network.Network, labels []int32, i, j int32) float64 {
 	const step = 1e-6
-	whole := coefficient(net, nil, labels, 4)
+	var list network.EdgeList
+	for e := range net.Edges() {
+		if min(e.Source, e.Target) == j && max(e.Source, e.Target) == i {
+			e.Weight *= 1 + step
+		}
+		list.AddWeighted(e.Source, e.Target, e.Weight)
+	}
+	moved := must(network.FromEdges(net.IDs(), list, net.Directed()))
+	return (coefficient(moved, nil, labels, 4) - coefficient(net, nil, labels, 4)) / step
+}
+
+// bruteDyadVariance visits every pair.
+func bruteDyadVariance(net *network.Network, labels []int32) (variance float64) {
 	byPair := map[[2]int32][]float64{}
 	for i := range int32(len(labels)) {
 		for j := range i {
-			var list network.EdgeList
-			for e := range net.Edges() {
-				if min(e.Source, e.Target) == j && max(e.Source, e.Target) == i {
-					e.Weight *= 1 + step
-				}
-				list.AddWeighted(e.Source, e.Target, e.Weight)
-			}
-			moved := coefficient(must(network.FromEdges(net.IDs(), list, net.Directed())), nil, labels, 4)
 			pair := [2]int32{min(labels[i], labels[j]), max(labels[i], labels[j])}
-			byPair[pair] = append(byPair[pair], (moved-whole)/step)
+			byPair[pair] = append(byPair[pair], bruteEffect(net, labels, i, j))
 		}
 	}
 	for _, values := range byPair {

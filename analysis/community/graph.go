@@ -176,21 +176,6 @@ func (g *graph) connectedParts(blocks []int32) (labels []int32, count int) {
 	return labels, count
 }
 
-// intersect puts two nodes together if both partitions do. A block is named after its first node.
-func intersect(first, second []int32) []int32 {
-	labels := make([]int32, len(first))
-	firstNodes := slices.Repeat([]int32{-1}, len(first))
-	for _, members := range partition.Members(first) {
-		for _, i := range members {
-			if firstNode := firstNodes[second[i]]; firstNode < 0 || first[firstNode] != first[i] {
-				firstNodes[second[i]] = i
-			}
-			labels[i] = firstNodes[second[i]]
-		}
-	}
-	return labels
-}
-
 // singletons is the partition with each of n nodes alone.
 func singletons(n int) []int32 {
 	labels := make([]int32, n)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/partition"
 )
 
 // A pass improves a partition in place.
@@ -108,7 +109,7 @@ func (e ensemble) combine(g *graph, improve pass, parents [2]candidate, mostAtte
 	if e[0].ctx.Err() != nil {
 		return parent
 	}
-	cores, count := g.connectedParts(intersect(parents[0].labels, parents[1].labels))
+	cores, count := g.connectedParts(partition.Intersect(parents[0].labels, parents[1].labels))
 	coarse := e[0].aggregate(g, cores, count, &e[0].cores)
 	groupLabels := labelsOfGroups(parent.labels, cores, count)
 	children := e.bestOf(coarse, attemptsWithin(coarse, len(g.links)/4, mostAttempts), func(s *searcher, attempt int) []int32 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 )
 
 // A Named partition carries what is needed to set it beside one of another network.
@@ -14,6 +15,17 @@ type Named struct {
 	IDs    []string // of the nodes, in byte order
 	Labels []int32
 	Blocks []string // the name of each label
+
+	isolates int
+}
+
+// LeaveOutIsolates takes the nodes that have no edge in the network out of their blocks.
+func (p *Named) LeaveOutIsolates(net *network.Network) {
+	labels := WithoutIsolates(net, p.Labels)
+	for i, label := range labels {
+		p.isolates += analysis.OneIf(label != p.Labels[i])
+	}
+	p.Labels = labels
 }
 
 // A Comparison sets two or more partitions side by side, each pair on the nodes that it shares.
@@ -30,6 +42,8 @@ type Summary struct {
 	Name   string `json:"name"`
 	Nodes  int    `json:"nodes"`
 	Blocks int    `json:"blocks"`
+	// Isolates counts the nodes that were left out for having no edge.
+	Isolates int `json:"isolates,omitempty"`
 }
 
 // A Pair scores two partitions, given by their places in a [Comparison].
@@ -40,21 +54,21 @@ type Pair struct {
 	Scores
 }
 
-// Matrices hold each measure for every pair of partitions.
+// Matrices hold each measure for every pair of partitions that share a node.
 type Matrices struct {
-	NMI      [][]float64 `json:"nmi"`
-	AMI      [][]float64 `json:"ami"`
-	ARI      [][]float64 `json:"ari"`
-	VI       [][]float64 `json:"vi"`
-	Mismatch [][]float64 `json:"mismatch"`
+	NMI      [][]analysis.Float `json:"nmi"`
+	AMI      [][]analysis.Float `json:"ami"`
+	ARI      [][]analysis.Float `json:"ari"`
+	VI       [][]analysis.Float `json:"vi"`
+	Mismatch [][]analysis.Float `json:"mismatch"`
 }
 
-// CompareAll compares every pair of two or more partitions.
+// CompareAll compares every pair of two or more partitions, but for the pairs that share no node.
 func CompareAll(ctx context.Context, partitions []Named) (*Comparison, error) {
 	c := new(Comparison)
 	analysis.ProgressOf(ctx).Begin("comparing partitions", len(partitions)*(len(partitions)-1)/2)
 	for a, first := range partitions {
-		summary := Summary{Name: first.Name}
+		summary := Summary{Name: first.Name, Isolates: first.isolates}
 		for _, size := range Sizes(first.Labels) {
 			summary.Nodes += size
 			summary.Blocks += min(size, 1)
@@ -64,12 +78,11 @@ func CompareAll(ctx context.Context, partitions []Named) (*Comparison, error) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
+			analysis.ProgressOf(ctx).Add(1)
 			second := partitions[b]
 			overlap := Cross(first.Labels, Align(second.Labels, second.IDs, first.IDs))
 			if overlap.Nodes == 0 {
-				return nil, analysis.InputErrorf(
-					"%s and %s share no node; partitions are compared on the nodes that have the same id in both",
-					first.Name, second.Name)
+				continue
 			}
 			matched := overlap.Match()
 			c.Pairs = append(c.Pairs, Pair{a, b, overlap.Nodes, overlap.Scores(matched)})
@@ -77,8 +90,12 @@ func CompareAll(ctx context.Context, partitions []Named) (*Comparison, error) {
 				c.Scores = &c.Pairs[0].Scores
 				c.Confusion = overlap.confusion(matched, first.Blocks, second.Blocks)
 			}
-			analysis.ProgressOf(ctx).Add(1)
 		}
+	}
+	if len(c.Pairs) == 0 {
+		return nil, analysis.InputErrorf(
+			"%s and %s share no node; partitions are compared on the nodes that have the same id in both",
+			partitions[0].Name, partitions[1].Name)
 	}
 	if len(partitions) > 2 {
 		c.Matrix = &Matrices{
@@ -92,14 +109,15 @@ func CompareAll(ctx context.Context, partitions []Named) (*Comparison, error) {
 	return c, nil
 }
 
-func (c *Comparison) matrix(diagonal float64, measure func(Scores) float64) [][]float64 {
-	matrix := make([][]float64, len(c.Partitions))
+func (c *Comparison) matrix(diagonal analysis.Float, measure func(Scores) float64) [][]analysis.Float {
+	matrix := make([][]analysis.Float, len(c.Partitions))
 	for k := range matrix {
-		matrix[k] = slices.Repeat([]float64{diagonal}, len(matrix))
+		matrix[k] = slices.Repeat([]analysis.Float{analysis.NoFloat()}, len(matrix))
+		matrix[k][k] = diagonal
 	}
 	for _, pair := range c.Pairs {
-		matrix[pair.First][pair.Second] = measure(pair.Scores)
-		matrix[pair.Second][pair.First] = measure(pair.Scores)
+		matrix[pair.First][pair.Second] = analysis.Float(measure(pair.Scores))
+		matrix[pair.Second][pair.First] = analysis.Float(measure(pair.Scores))
 	}
 	return matrix
 }

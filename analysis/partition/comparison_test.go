@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"blockfit/analysis"
 	"blockfit/analysis/partition"
 )
 
@@ -39,7 +40,7 @@ func TestThreePartitionsGiveMatrices(t *testing.T) {
 		t.Fatal(err)
 	}
 	const sixth = 1.0 / 6
-	want := [][]float64{{0, sixth, 0}, {sixth, 0, sixth}, {0, sixth, 0}}
+	want := [][]analysis.Float{{0, sixth, 0}, {sixth, 0, sixth}, {0, sixth, 0}}
 	if !reflect.DeepEqual(c.Matrix.Mismatch, want) || c.Scores != nil {
 		t.Errorf("got %+v, want %v", c.Matrix, want)
 	}
@@ -50,5 +51,13 @@ func TestPartitionsMustShareANode(t *testing.T) {
 	_, err := partition.CompareAll(t.Context(), []partition.Named{monday, other})
 	if err == nil || !strings.Contains(err.Error(), "share no node") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPairThatSharesNoNodeIsLeftOutOfASeries(t *testing.T) {
+	strangers := partition.Named{IDs: []string{"x", "y"}, Labels: []int32{0, 1}}
+	c, err := partition.CompareAll(t.Context(), []partition.Named{monday, strangers, tuesday})
+	if err != nil || len(c.Pairs) != 1 || c.Pairs[0].Second != 2 || c.Matrix.AMI[0][1].Exists() {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }

@@ -90,3 +90,19 @@ func Align(labels []int32, from, to []string) []int32 {
 	}
 	return aligned
 }
+
+// Intersect puts two nodes together if both partitions do. Each node must be in a block of both. A block is named after its
+// first node.
+func Intersect(first, second []int32) []int32 {
+	labels := make([]int32, len(first))
+	firstNodes := slices.Repeat([]int32{-1}, len(Sizes(second)))
+	for _, members := range Members(first) {
+		for _, i := range members {
+			if firstNode := firstNodes[second[i]]; firstNode < 0 || first[firstNode] != first[i] {
+				firstNodes[second[i]] = i
+			}
+			labels[i] = firstNodes[second[i]]
+		}
+	}
+	return labels
+}

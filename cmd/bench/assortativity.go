@@ -25,14 +25,24 @@ type mixingDesign struct {
 	counts, directed bool
 }
 
-func (d mixingDesign) draw(b *harness.Bench, random *rand.Rand) (*network.Network, *network.Attribute) {
-	const groups = 6
-	liking := make([][groups]float64, d.nodes)
+const mixingGroups = 6
+
+// people draws each node's own factor for each group.
+func (d mixingDesign) people(random *rand.Rand) [][mixingGroups]float64 {
+	liking := make([][mixingGroups]float64, d.nodes)
 	for i := range liking {
-		for r := range groups {
+		for r := range mixingGroups {
 			liking[i][r] = math.Exp(d.likingSD*random.NormFloat64() - d.likingSD*d.likingSD/2)
 		}
 	}
+	return liking
+}
+
+// draw returns a network of those people, in which members of a group meet cohesion times as often as others do.
+func (d mixingDesign) draw(
+	b *harness.Bench, liking [][mixingGroups]float64, cohesion float64, random *rand.Rand,
+) (*network.Network, *network.Attribute) {
+	const groups = mixingGroups
 	var edges network.EdgeList
 	for i := range d.nodes {
 		for j := range d.nodes {
@@ -41,7 +51,7 @@ func (d mixingDesign) draw(b *harness.Bench, random *rand.Rand) (*network.Networ
 			}
 			mean := 6 / float64(d.nodes) * liking[i][j%groups] * liking[j][i%groups]
 			if i%groups == j%groups {
-				mean *= 5
+				mean *= cohesion
 			}
 			if y := (distuv.Poisson{Lambda: mean, Src: random}).Rand(); y > 0 {
 				edges.AddWeighted(int32(i), int32(j), y)
@@ -71,7 +81,8 @@ func studyAssortativity(b *harness.Bench) {
 		results := make([]*community.Mixing, repeats)
 		estimates := make([]float64, repeats)
 		for repeat := range repeats {
-			net, groups := d.draw(b, analysis.Random(uint64(k), uint64(repeat)))
+			random := analysis.Random(uint64(k), uint64(repeat))
+			net, groups := d.draw(b, d.people(random), 5, random)
 			m, err := community.Assortativity(context.Background(), net, groups, community.AssortativityOptions{})
 			b.Check(err)
 			results[repeat], estimates[repeat] = m, m.Assortativity
@@ -89,4 +100,36 @@ func studyAssortativity(b *harness.Bench) {
 	}
 	b.Table(fmt.Sprintf("How often the 95%% interval of `assortativity` covers, in %d networks each", repeats),
 		[]string{"Ties", "Nodes", "Covers", "If dyads were independent", "Width over what is needed"}, rows)
+}
+
+// studyAssortativityChange measures how often two assortativities are found to differ.
+func studyAssortativityChange(b *harness.Bench) {
+	const repeats = 400
+	var rows [][]string
+	for k, d := range []mixingDesign{
+		{name: "independent", nodes: 300},
+		{name: "each node likes each group by its own factor (SD 0.6), as counts", nodes: 300, likingSD: 0.6, counts: true},
+		{name: "the same", nodes: 48, likingSD: 0.6, counts: true},
+		{name: "the same, directed", nodes: 300, likingSD: 0.6, counts: true, directed: true},
+	} {
+		var samePeople, otherPeople, changed tally
+		for repeat := range uint64(repeats) {
+			random := analysis.Random(uint64(k), repeat)
+			people := d.people(random)
+			first, groups := d.draw(b, people, 5, random)
+			differs := func(people [][mixingGroups]float64, cohesion float64) bool {
+				second, _ := d.draw(b, people, cohesion, random)
+				c, err := community.CompareAssortativities(context.Background(),
+					[]community.Measured{{Network: first, Groups: groups}, {Network: second, Groups: groups}})
+				b.Check(err)
+				return c.Differences[0].Finding
+			}
+			samePeople.add(differs(people, 5))
+			otherPeople.add(differs(d.people(random), 5))
+			changed.add(differs(people, 6.5))
+		}
+		rows = append(rows, []string{d.name, strconv.Itoa(d.nodes), samePeople.String(), otherPeople.String(), changed.String()})
+	}
+	b.Table(fmt.Sprintf("How often `compare` finds two assortativities to differ, in %d pairs each", repeats),
+		[]string{"Ties", "Nodes", "No change", "No change, but new likings", "30% more ties within groups"}, rows)
 }

@@ -1,10 +1,17 @@
 package main
 
 import (
+	"context"
 	_ "embed"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
+	"blockfit/analysis"
+	"blockfit/analysis/community"
+	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
 )
 
@@ -40,12 +47,26 @@ func benchBetweenness(b *harness.Bench) {
 	c.run(b, 1, b.Planted(200, 5))
 }
 
+// searchAndTest runs a fit, and takes as its time the search with its checks and its test against chance.
+func searchAndTest(project harness.Project, args ...string) harness.Usage {
+	usage := project.Fit(args...)
+	usage.Seconds += harness.Decode[struct {
+		Seconds float64 `json:"test_seconds"`
+	}](project.Bench, usage).Seconds
+	return usage
+}
+
 func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input) {
 	type found struct{ Seconds, Modularity float64 }
+	options := []string{"--method", c.method}
+	if c.method == "betweenness" { // it serves only small networks, whose test is 19 more searches
+		options = append(options, "--rewirings", "0")
+	}
 	for _, input := range inputs {
 		project, modularities := b.ProjectWith(input), []float64{}
 		ours := harness.MedianOf(seeds, func(seed int) harness.Usage {
-			usage := project.Fit("fit", "communities", "net", "--method", c.method, "--rewirings=0", "--seed", strconv.Itoa(seed))
+			command := []string{"fit", "communities", "net", "--seed", strconv.Itoa(seed)}
+			usage := searchAndTest(project, append(command, options...)...)
 			modularities = append(modularities, harness.ResultOf[found](b, usage).Modularity)
 			return usage
 		})
@@ -54,7 +75,7 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 		peer := harness.Decode[found](b, b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds)))
 		quality := harness.Targetf(q >= peer.Modularity-c.slack-1e-12, "Q %.5f against %.5f", q, peer.Modularity)
 		b.Add(harness.Row{
-			Task: "`fit communities --method " + c.method + "`", Input: input.Name, Ours: ours,
+			Task: "`fit communities " + strings.Join(options, " ") + "`", Input: input.Name, Ours: ours,
 			Peer: c.peer, PeerSeconds: peer.Seconds, MinSpeedup: c.speedup,
 			Also: []harness.Target{quality},
 		})
@@ -71,17 +92,70 @@ func benchCommunitiesAtScale(b *harness.Bench) {
 		{"`fit communities --method louvain`", []string{"fit", "communities", "net", "--method", "louvain"}, 0},
 		{"`assortativity --permutations 99`", []string{"assortativity", "net", "--by", "group", "--permutations", "99"}, 0},
 	} {
-		fit := func(in harness.Input) harness.Usage { return b.ProjectWith(in).Fit(task.args...) }
+		fit := func(in harness.Input) harness.Usage { return searchAndTest(b.ProjectWith(in), task.args...) }
 		b.Growth(harness.Row{Task: task.name, MaxBytes: task.maxBytes}, b.Small(), b.Large(), fit)
 	}
 	row := harness.Row{Task: "`compare` of two partitions, whole command"}
 	b.Growth(row, b.Small(), b.Large(), func(in harness.Input) harness.Usage {
 		return b.ProjectWith(in).Run("compare", "attr:group", "attr:born")
 	})
-	usage := b.ProjectWith(b.Real("lastfm")).Fit("fit", "communities", "net")
-	b.Note("Times of `fit communities` are of the search. By default lastfm's is followed by a test on 4 rewirings, "+
-		"which takes %s.",
-		harness.Duration(harness.Decode[struct {
-			Seconds float64 `json:"test_seconds"`
-		}](b, usage).Seconds))
+	b.Note("Times of `fit communities` include its checks and its test against chance, which the peers do not make.")
+}
+
+// studyChance measures how often networks without groups are said to have communities, or groups.
+func studyChance(b *harness.Bench) {
+	var rows [][]string
+	for k, design := range []struct {
+		name           string
+		nodes, repeats int
+		hubs, closure  bool
+	}{
+		{"random", 200, 200, false, false},
+		{"random, with hubs", 200, 200, true, false},
+		{"random, with hubs", 4000, 40, true, false},
+		{"friends of friends become friends", 200, 100, false, true},
+	} {
+		var higher, groups tally
+		for repeat := range uint64(design.repeats) {
+			net := groupless(b, design.nodes, design.hubs, design.closure, analysis.Random(uint64(k), repeat))
+			options := community.DefaultOptions()
+			options.Seed = repeat
+			found, err := community.Fit(context.Background(), net, options)
+			b.Check(err)
+			b.Check(found.Test(context.Background(), net, options, nil))
+			higher.add(found.Baseline.Higher)
+			groups.add(found.Baseline.Higher && found.Checks.Groups())
+		}
+		rows = append(rows, []string{design.name, strconv.Itoa(design.nodes), higher.String(), groups.String()})
+	}
+	b.Table("How often `fit communities` finds more than chance in networks without groups",
+		[]string{"Network", "Nodes", "Higher than chance", "And called groups"}, rows)
+}
+
+// groupless draws about four edges for each node. With closure, every second edge joins two neighbours of one node.
+func groupless(b *harness.Bench, nodes int, hubs, closure bool, random *rand.Rand) *network.Network {
+	var edges network.EdgeList
+	neighbours := make([][]int32, nodes)
+	pick := func() int32 {
+		if hubs {
+			return int32(float64(nodes) * math.Pow(random.Float64(), 2))
+		}
+		return random.Int32N(int32(nodes))
+	}
+	for len(edges.Sources) < 4*nodes {
+		i, j := pick(), pick()
+		if around := neighbours[i]; closure && len(edges.Sources)%2 == 1 && len(edges.Sources) > nodes {
+			if len(around) < 2 {
+				continue
+			}
+			i, j = around[random.IntN(len(around))], around[random.IntN(len(around))]
+		}
+		if i != j && !slices.Contains(neighbours[i], j) {
+			edges.Add(i, j)
+			neighbours[i], neighbours[j] = append(neighbours[i], j), append(neighbours[j], i)
+		}
+	}
+	net, err := network.FromEdges(network.NumberedIDs(nodes), edges, false)
+	b.Check(err)
+	return net
 }

@@ -7,7 +7,6 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/community"
 	"blockfit/analysis/network"
-	"blockfit/analysis/partition"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
@@ -17,18 +16,8 @@ import (
 
 // Section reports a search. Give it the network that was searched, and labels and colours for the nodes of that network.
 func Section(s *document.Section, net *network.Network, options Options, r *community.Result, look reports.Look) {
-	lone := 0
-	for _, size := range partition.Sizes(r.Labels) {
-		if size == 1 {
-			lone++
-		}
-	}
-	largest := document.Count(r.Communities[0].Size, "node")
 	found := fmt.Sprintf("The search divides the %s into %s, with a modularity of %.4f. The largest has %s",
-		document.Count(net.NodeCount(), "node"), document.Count(r.Blocks, noun(r)), r.Modularity, largest)
-	if lone > 0 {
-		found += fmt.Sprintf("; a node is alone in %s of them", document.Integer(lone))
-	}
+		document.Count(net.NodeCount(), "node"), parts(r), r.Modularity, document.Count(r.Communities[0].Size, "node"))
 	if r.Blocks == 1 {
 		s.Textf("The search finds no division of the %s that raises modularity: they form one community.",
 			document.Count(net.NodeCount(), "node"))

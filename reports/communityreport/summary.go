@@ -25,7 +25,16 @@ type Options struct {
 
 // Headline gives the number of communities and their modularity.
 func Headline(r *community.Result) string {
-	return fmt.Sprintf("%s, Q %.4f", document.Count(r.Blocks, noun(r)), r.Modularity)
+	return fmt.Sprintf("%s, Q %.4f", parts(r), r.Modularity)
+}
+
+// parts counts the communities, apart from the nodes that are alone. A slice of a network has many of those.
+func parts(r *community.Result) string {
+	shared := slices.IndexFunc(r.Communities, func(c community.Community) bool { return c.Size == 1 })
+	if shared < 0 {
+		return document.Count(r.Blocks, noun(r))
+	}
+	return document.Count(shared, noun(r)) + " and " + document.Count(r.Blocks-shared, "lone node")
 }
 
 // noun is what the parts of the partition may be called.
@@ -44,7 +53,7 @@ func Summary(o Options, r *community.Result, look reports.Look) *document.Sectio
 		measure = "two-mode modularity"
 	}
 	s.Textf("%s with %s %.5f (%s, resolution %g, null %s).",
-		document.Count(r.Blocks, noun(r)), measure, r.Modularity, o.Method, o.Resolution, o.NullName)
+		parts(r), measure, r.Modularity, o.Method, o.Resolution, o.NullName)
 	standing(s, o, r, look)
 	s.Table("The share of all edge weight inside each, and the share that the null model expects", communityTable(r))
 	return s

@@ -46,7 +46,8 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 			document.Count(m.Nodes, "node"), document.Number(m.Betweenness[top]), r.name(top),
 			document.Integer(m.Degree[top]), document.Integer(slices.Max(m.Degree)))
 	}
-	s.Table("The nodes of highest betweenness.", r.table(central, "coordinator", "itinerant", "representative", "gatekeeper", "liaison"))
+	s.Table("The nodes of highest betweenness.",
+		r.table(central, "coordinator", "itinerant", "representative", "gatekeeper", "liaison"))
 	if m.Roles != nil {
 		r.brokers(s.Section("Brokers"))
 	}

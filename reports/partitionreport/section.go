@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/partition"
 	"blockfit/reports"
 	"blockfit/reports/document"
@@ -13,8 +14,8 @@ import (
 	"blockfit/reports/prose"
 )
 
-// Section reports how alike two or more partitions are.
-func Section(s *document.Section, c *partition.Comparison, look reports.Look) {
+// Section reports how alike two or more partitions are. If they are a series, that is given too.
+func Section(s *document.Section, c *partition.Comparison, series []partition.Named, look reports.Look) {
 	name := func(k int) string { return c.Partitions[k].Name }
 	closest, furthest := extremes(c)
 	if c.Confusion != nil {
@@ -28,7 +29,11 @@ func Section(s *document.Section, c *partition.Comparison, look reports.Look) {
 			len(c.Partitions), name(closest.First), name(closest.Second), closest.AMI,
 			name(furthest.First), name(furthest.Second), furthest.AMI)
 	}
-	s.Table("Agreement of each pair of partitions, on the nodes that it shares.", scoreTable(c))
+	if series != nil {
+		flowPart(s, c, series)
+	}
+	caption, scores := shownScores(c)
+	s.Table(caption+", on the nodes that they share.", scores)
 	if c.Confusion != nil {
 		confusionFigure(s, c, look)
 	} else {
@@ -118,10 +123,10 @@ func agreementFigure(s *document.Section, c *partition.Comparison) {
 	for _, p := range c.Partitions {
 		names = append(names, p.Name)
 	}
-	panel := func(title string, matrix [][]float64) figures.HeatMap {
+	panel := func(title string, matrix [][]analysis.Float) figures.HeatMap {
 		return figures.HeatMap{
 			Title: title, Rows: names, Columns: names, Scale: figures.Sequential(0, 1), Print: true, Width: figures.Page / 2,
-			Value: func(r, k int) float64 { return matrix[r][k] },
+			Value: func(r, k int) float64 { return float64(matrix[r][k]) },
 		}
 	}
 	s.Figure("agreement", "Adjusted mutual information and mismatch for every pair of partitions.",

@@ -49,7 +49,7 @@ func compare(t *testing.T, partitions ...string) (*partition.Comparison, *report
 	}
 	c, err := partition.CompareAll(t.Context(), named)
 	reporttest.Check(t, err)
-	return c, reporttest.Write(t, func(s *document.Section) { Section(s, c, reports.Look{}) })
+	return c, reporttest.Write(t, func(s *document.Section) { Section(s, c, nil, reports.Look{}) })
 }
 
 func TestAgreementIsWordedByItsStrength(t *testing.T) {

@@ -47,10 +47,24 @@ func Warnings(c *partition.Comparison) analysis.Warnings {
 	return nil
 }
 
+// shownScores has a row for every pair of a few partitions. Of more, it has each with the next.
+func shownScores(c *partition.Comparison) (caption string, scores table.Table) {
+	const mostPairedInFull = 5
+	if len(c.Partitions) <= mostPairedInFull {
+		return "Agreement of each pair of partitions", scoreTable(c)
+	}
+	consecutive := &partition.Comparison{Partitions: c.Partitions, Pairs: steps(c)}
+	return "Agreement of each partition with the next", scoreTable(consecutive)
+}
+
+func steps(c *partition.Comparison) []partition.Pair {
+	return seq.Filter(c.Pairs, func(pair partition.Pair) bool { return pair.Second == pair.First+1 })
+}
+
 // Summary gives the scores, and the confusion table of two partitions or the agreement of more.
 func Summary(c *partition.Comparison, look reports.Look) *document.Section {
 	s := document.New("")
-	s.Table("", scoreTable(c))
+	s.Table(shownScores(c))
 	if c.Confusion == nil {
 		names := seq.Map(c.Partitions, func(p partition.Summary) string { return p.Name })
 		ami := func(r, k int) table.Value { return table.Number(c.Matrix.AMI[r][k]) }

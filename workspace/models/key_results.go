@@ -113,6 +113,18 @@ func (m *BlocksComparison) addKeyResults(k *keyResults) {
 	}
 }
 
+func (m *AssortativitiesComparison) addKeyResults(k *keyResults) {
+	k.add("p of any difference", float64(m.Result.PValue))
+	k.tested = m.Result.PValue.Exists()
+	for _, d := range m.Result.Differences {
+		name := fmt.Sprintf("run %d less run %d", d.Second+1, d.First+1)
+		k.addDetail(name, d.Estimate, d.Finding)
+		if d.Finding {
+			k.findings = append(k.findings, name)
+		}
+	}
+}
+
 func (m *PositionsComparison) addKeyResults(k *keyResults) {
 	k.add("shared nodes", float64(m.Result.Nodes))
 	k.add("Procrustes distance", float64(m.Result.Distance))

@@ -28,6 +28,7 @@ func All() []Model {
 		new(SBM),
 
 		new(BlocksComparison),
+		new(AssortativitiesComparison),
 		new(PositionsComparison),
 		new(PartitionsComparison),
 		new(HoldoutComparison),

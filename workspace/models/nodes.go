@@ -75,7 +75,8 @@ func (m *Nodes) Fit(ctx context.Context, in *Inputs) error {
 	if err != nil {
 		return err
 	}
-	m.Result, err = centrality.Measure(ctx, in.Network, centrality.Options{By: blocks, Sources: *m.Options.Sources, Seed: in.Seed})
+	options := centrality.Options{By: blocks, Sources: *m.Options.Sources, Seed: in.Seed}
+	m.Result, err = centrality.Measure(ctx, in.Network, options)
 	if err == nil && blocks != nil && slices.Contains(blocks.Codes, network.Missing) {
 		m.Result.Warnings.Addf(analysis.NodesLeftOut, "participation, z and brokerage leave out the nodes that lack %s, "+
 			"and their edges", strings.Join(m.Options.By, " or "))

@@ -77,6 +77,16 @@ func Rectangle(x, y, width, height float64) Path {
 // Curve returns the cubic Bézier curve from a to d with control points b and c.
 func Curve(a, b, c, d Point) Path { return Path{{moveTo, [3]Point{a}}, {curveTo, [3]Point{b, c, d}}} }
 
+// Ribbon returns a band of the given height whose upper edge leaves from level, and arrives at to level.
+func Ribbon(from, to Point, height float64) Path {
+	middle := (from.X + to.X) / 2
+	lowerFrom, lowerTo := from.Add(Pt(0, height)), to.Add(Pt(0, height))
+	return append(Curve(from, Pt(middle, from.Y), Pt(middle, to.Y), to),
+		segment{lineTo, [3]Point{lowerTo}},
+		segment{curveTo, [3]Point{Pt(middle, lowerTo.Y), Pt(middle, lowerFrom.Y), lowerFrom}},
+		segment{verb: closePath})
+}
+
 // Circle returns a circle.
 func Circle(centre Point, radius float64) Path {
 	return Path{{circleAt, [3]Point{centre, {X: radius}}}}

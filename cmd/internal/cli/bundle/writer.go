@@ -159,7 +159,7 @@ func argumentsOf(run project.ClosedRun) ([]string, error) {
 	}
 	start := []string{"fit", run.Record.Model, run.Network}
 	switch model := run.Model.(type) {
-	case *models.Assortativity:
+	case *models.Assortativity, *models.Nodes:
 		start = start[1:]
 	case *models.Gof:
 		start = []string{"gof", model.Options.Run}

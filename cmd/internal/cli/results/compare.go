@@ -24,8 +24,8 @@ func CompareCommand(a *app.App) *cobra.Command {
 such as 'daily/*' stands for the runs with those labels, or else for the newest fits of the networks
 with those names.
 
-Known-block runs are compared by their reduced graphs and terms, latent-space runs by their
-positions, and anything else that has blocks as partitions. With --holdout, models of any
+Known-block runs and assortativities are tested for a change. Latent-space runs are compared by
+their positions, and anything else that has blocks as partitions. With --holdout, models of any
 kind are refitted on the same folds and scored on the dyads that were hidden from them.`,
 		Example: `  blockfit compare day1 day2
   blockfit compare 'daily/*'
