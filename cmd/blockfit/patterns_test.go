@@ -52,6 +52,7 @@ func TestPatternStandsForItsMatchesInNaturalOrder(t *testing.T) {
 		{"known/*", "known/1 known/2 known/10"},
 		{"day/*", "day/1 day/2 day/10"},
 		{"run:known/1* known/2", "known/1 known/10 known/2"},
+		{"monday=known/1 a=b=known/2", "monday a=b"},
 		{"day/? attr:class", "day/1 day/2 attr:class"},
 	} {
 		if got := strings.Join(operandsOf(p, append([]string{"compare"}, strings.Fields(c.args)...)...), " "); got != c.want {

@@ -225,7 +225,11 @@ func (c *closer) closeRuns(ctx context.Context) error {
 			case workspace.RoleRun:
 				label, _ := json.Marshal(c.labels[input.ID]) // a string always encodes
 				run.Options = bytes.ReplaceAll(run.Options, []byte(input.ID), label[1:len(label)-1])
-				closed.Operands = append(closed.Operands, c.labels[input.ID])
+				operand := c.labels[input.ID]
+				if name, _ := models.CutLevel(input.Name); name != operand && input.Name != operand {
+					operand = name + "=" + operand // as a pattern of networks named it
+				}
+				closed.Operands = append(closed.Operands, operand)
 			case workspace.RoleNetwork, workspace.RoleAttribute:
 				v, err := c.versionFor(ctx, closed.Record, input)
 				if err != nil {

@@ -14,7 +14,7 @@ import (
 
 // Compare is the step that compares runs and attributes.
 type Compare struct {
-	Operands []string // runs, and attributes written attr:NAME
+	Operands []string // runs, patterns, NAME=RUN to give a run a name, and attributes written attr:NAME
 	Options  models.CompareOptions
 	Label    string
 	// Pinned, if it is set, holds the very runs and versions to compare, in place of Operands.
@@ -64,6 +64,12 @@ func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.
 			continue
 		}
 		ref, level := p.cutLevel(ctx, ref)
+		given, ref := p.cutName(ctx, ref)
+		if given != "" {
+			if err := workspace.CheckName("name", given); err != nil {
+				return nil, err
+			}
+		}
 		matches, err := p.matchOrName(ctx, ref)
 		if err != nil {
 			return nil, err
@@ -75,7 +81,7 @@ func (p *Project) nameOperands(ctx context.Context, step *Compare) ([]workspace.
 				return nil, err
 			}
 			networkName = cmp.Or(networkName, run.Network)
-			input, name := run.Input(), models.WithLevel(cmp.Or(match.Name, run.Label, run.ID), level)
+			input, name := run.Input(), models.WithLevel(cmp.Or(given, match.Name, run.Label, run.ID), level)
 			input.Name = models.WithLevel(input.Name, level)
 			if !slices.ContainsFunc(inputs, func(other workspace.Input) bool { return other.Name == name }) {
 				input.Name = name
@@ -112,6 +118,18 @@ func (p *Project) cutLevel(ctx context.Context, ref string) (run string, level i
 		}
 	}
 	return run, level
+}
+
+// cutName splits NAME=RUN, unless the whole of ref names a run. Either side may hold an equals sign itself.
+func (p *Project) cutName(ctx context.Context, ref string) (name, run string) {
+	for at := range len(ref) {
+		if at == 0 || at > 1 && ref[at-1] == '=' {
+			if _, err := p.Run(ctx, ref[at:]); err == nil {
+				return strings.TrimSuffix(ref[:at], "="), ref[at:]
+			}
+		}
+	}
+	return "", ref
 }
 
 // networkOfAttributes returns the network of that name or, without a name, the only one.

@@ -22,13 +22,14 @@ func CompareCommand(a *app.App) *cobra.Command {
 		Short: "Compare runs, or a run's blocks with an attribute",
 		Long: `Compare two or more runs, or partitions written attr:NAME, and store the result. A pattern
 such as 'daily/*' stands for the runs with those labels, or else for the newest fits of the networks
-with those names.
+with those names. NAME=RUN calls a run by that name in the tables and figures.
 
 Known-block runs and assortativities are tested for a change. Latent-space runs are compared by
 their positions, and anything else that has blocks as partitions. With --holdout, models of any
 kind are refitted on the same folds and scored on the dyads that were hidden from them.`,
 		Example: `  blockfit compare day1 day2
   blockfit compare 'daily/*'
+  blockfit compare before=3f2a after=last
   blockfit compare last attr:class
   blockfit compare known found map --holdout`,
 		Args:              twoOrAPattern,
