@@ -13,6 +13,7 @@ type clusters struct {
 	of      []int32 // each node's; nil if each node is its own
 	count   int
 	unsplit []string // the blocks that lie within one group, and whose nodes are therefore clusters of one
+	alone   []bool   // marks those nodes
 }
 
 func (c clusters) assumptions(errors Errors, dispersion *inference.Dispersion) inference.Assumptions {
@@ -48,7 +49,7 @@ func (s *sample) findClusters(o Options) (clusters, error) {
 		if split[r] {
 			numbers[attribute.Codes[i]] = number
 		}
-		c.of[i] = number
+		c.of[i], c.alone = number, append(c.alone, !split[r])
 	}
 	for r, code := range last {
 		if !split[r] && code != network.Missing { // a mode need not have the attribute

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,10 +20,17 @@ type Fitted struct {
 	Network *network.Network
 	Options Options
 	Result  *Result
+	// NetworkName may put the fits in an order of time, where their own names do not.
+	NetworkName string
 }
 
 // A Comparison sets known-block fits side by side. Every list of values has one for each fit.
 type Comparison struct {
+	// Test is nil in a comparison from before there was one.
+	Test *ChangeTest `json:"test"`
+	// Findings has each pair that is a finding in some fit. It is nil unless the fits are specifications of one network.
+	Findings []ComparedFinding `json:"specifications,omitzero"`
+
 	Table                     // of Blocks
 	Fits        []ComparedFit `json:"fits"`
 	Differences []Difference  `json:"differences"` // in the data and the options
@@ -41,13 +49,14 @@ type Comparison struct {
 // A ComparedFit describes one of the fits, as it was given.
 type ComparedFit struct {
 	Name    string  `json:"name"`
+	Period  string  `json:"period,omitempty"` // a short name, such as the key of a slice
 	Family  Family  `json:"family"`
 	Effects Effects `json:"effects"`
 	Nodes   int     `json:"nodes"`
 	Edges   int     `json:"edges"`
 	Blocks  int     `json:"blocks"`
-	// Unshared are its blocks that some other fit lacks. Since phi is relative to its row, Pairs and
-	// Changes come from a refit without them.
+	// Unshared are its blocks that some other fit lacks. Since phi is relative to its row, the Pairs and Changes of two fits come
+	// from a refit without them.
 	Unshared []string `json:"unshared"`
 
 	DF     int            `json:"df"` // of the lasso fit, like the next three
@@ -111,7 +120,19 @@ type ComparedTerm struct {
 	Finding []bool           `json:"finding"`
 }
 
-// Compare matches the blocks of two or more fits by label, and compares their reduced graphs and terms.
+// A ComparedFinding is the ML phi of a pair in each fit, as that was made. It does not exist in a fit without the pair.
+type ComparedFinding struct {
+	Shape   Shape            `json:"shape,omitempty"`
+	R       string           `json:"r"`
+	S       string           `json:"s"`
+	Phi     []analysis.Float `json:"phi"`
+	Low     []analysis.Float `json:"low"`
+	High    []analysis.Float `json:"high"`
+	Finding []bool           `json:"finding"`
+}
+
+// Compare matches the blocks of two or more fits by label, tests whether the fits differ, and sets their reduced graphs and terms
+// side by side.
 func Compare(ctx context.Context, fits []Fitted) (*Comparison, error) {
 	if len(fits) < 2 {
 		return nil, analysis.InputErrorf("a comparison needs two or more fits")
@@ -124,10 +145,52 @@ func Compare(ctx context.Context, fits []Fitted) (*Comparison, error) {
 	c.Terms, c.Differences = compareTerms(fits), differences(fits)
 	c.describeFits(fits)
 	if interact(blocks) {
-		c.Table = results[0].Table
+		c.Table = newTable(results[0].Shape, blocks)
 		c.compareGraphs(results)
 	}
-	return c, nil
+	if oneNetwork(fits) && c.specifiedDifferently(fits) {
+		c.Findings = compareFindings(fits)
+	}
+	c.Test, err = testChange(ctx, fits, c.SameData && c.Findings != nil)
+	return c, err
+}
+
+// specifiedDifferently reports whether fits of one network differ in more than its name.
+func (c *Comparison) specifiedDifferently(fits []Fitted) bool {
+	return slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.What.String() != "network" }) ||
+		slices.ContainsFunc(fits, func(f Fitted) bool { return !slices.Equal(f.Result.Membership, fits[0].Result.Membership) })
+}
+
+// periodNames gives each fit a short name, and reports whether those are in an order of time.
+func periodNames(fits []Fitted) (periods []string, sequence bool) {
+	var runs, networks []string
+	for _, fit := range fits {
+		runs, networks = append(runs, fit.Name), append(networks, fit.NetworkName)
+	}
+	for _, names := range [][]string{keysOf(runs), keysOf(networks)} {
+		if analysis.InTimeOrder(names) {
+			return names, true
+		}
+	}
+	return keysOf(runs), false
+}
+
+// keysOf drops the NAME of names that are all NAME/KEY.
+func keysOf(names []string) (keys []string) {
+	prefix := names[0][:strings.LastIndex(names[0], "/")+1]
+	for _, name := range names {
+		key, found := strings.CutPrefix(name, prefix)
+		if !found || key == "" {
+			return names
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// oneNetwork reports whether all the fits were given the same nodes and edges.
+func oneNetwork(fits []Fitted) bool {
+	return !slices.ContainsFunc(fits[1:], func(f Fitted) bool { return !sameEdges(fits[0].Network, f.Network) })
 }
 
 // roles returns those that the block's nodes have. An undirected block has both.
@@ -153,15 +216,15 @@ func interact(blocks []Block) bool {
 	return min(rows, columns) >= 2
 }
 
-// sharedBlocks returns the first result's blocks, in the roles that they have in all. A directed block is shared whole or not at
-// all, since a selection cannot take one role from a node.
-func sharedBlocks(results []*Result) []Block {
+// sharedBlocks returns the first result's blocks, in the roles that they have in all. For a refit, a directed block is shared
+// whole or not at all, since a selection cannot take one role from a node.
+func sharedBlocks(results []*Result, forRefit bool) []Block {
 	shape, shared := results[0].Shape, []Block{}
 	for _, block := range results[0].BlockList {
 		roles := block.roles()
 		for _, r := range results {
 			other := rolesOf(r.BlockList, block.Label)
-			if r.Shape != shape || shape == Directed && other != roles {
+			if r.Shape != shape || forRefit && shape == Directed && other != roles {
 				other = 0
 			}
 			roles &= other
@@ -175,14 +238,34 @@ func sharedBlocks(results []*Result) []Block {
 	return shared
 }
 
-// refitOnShared returns results that all have the same blocks. A refit can lose a block to the
-// leave-out rules, so it repeats until they agree.
+// AllBlocks returns the blocks that are in any of some results of one shape, with the roles that they have in any. Each has the
+// least size that it has anywhere.
+func AllBlocks(results []*Result) (Table, []Block) {
+	least := func(a, b int) int { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+	byLabel := map[string]Block{}
+	for _, r := range results {
+		for _, b := range r.BlockList {
+			met := byLabel[b.Label]
+			b.Size = least(b.Size, met.Size)
+			b.Senders, b.Receivers = least(b.Senders, met.Senders), least(b.Receivers, met.Receivers)
+			byLabel[b.Label] = b
+		}
+	}
+	blocks := slices.SortedFunc(maps.Values(byLabel), func(a, b Block) int { return strings.Compare(a.Label, b.Label) })
+	return newTable(results[0].Shape, blocks), blocks
+}
+
+// refitOnShared returns two results that have the same blocks. A refit can lose a block to the leave-out rules, so it repeats
+// until they agree. More results are returned as they are: one sparse period would have them all refitted.
 func refitOnShared(ctx context.Context, fits []Fitted) (results []*Result, shared []Block, err error) {
 	for _, fit := range fits {
 		results = append(results, fit.Result)
 	}
+	if len(fits) > 2 {
+		return results, sharedBlocks(results, false), nil
+	}
 	for refitted := true; refitted; {
-		shared, refitted = sharedBlocks(results), false
+		shared, refitted = sharedBlocks(results, true), false
 		for k, r := range results {
 			kept, whole := make([]Role, r.Blocks), true
 			for b, block := range r.BlockList {
@@ -218,12 +301,13 @@ func (c *Comparison) describeFits(fits []Fitted) {
 	for _, fit := range fits {
 		c.Dispersion = min(c.Dispersion, fit.Result.usedDispersion())
 	}
-	for _, fit := range fits {
+	periods, _ := periodNames(fits)
+	for k, fit := range fits {
 		r := fit.Result
 		out := ComparedFit{
-			Name: fit.Name, Family: r.Family, Effects: r.Effects, Nodes: r.Nodes, Edges: r.Edges, Blocks: r.Blocks,
-			Unshared: []string{},
-			DF:       r.Lasso.DF, LogLik: analysis.NoFloat(), AIC: analysis.NoFloat(), BIC: analysis.NoFloat(),
+			Name: fit.Name, Period: periods[k], Family: r.Family, Effects: r.Effects,
+			Nodes: r.Nodes, Edges: r.Edges, Blocks: r.Blocks, Unshared: []string{},
+			DF: r.Lasso.DF, LogLik: analysis.NoFloat(), AIC: analysis.NoFloat(), BIC: analysis.NoFloat(),
 		}
 		for _, block := range r.BlockList {
 			if rolesOf(c.Blocks, block.Label) != block.roles() {
@@ -275,21 +359,44 @@ func differences(fits []Fitted) []Difference {
 	return found
 }
 
+func sameAdjacency(x, y network.Adjacency) bool {
+	return slices.Equal(x.Offsets, y.Offsets) && slices.Equal(x.Neighbours, y.Neighbours) && slices.Equal(x.Weights, y.Weights)
+}
+
+func sameEdges(a, b *network.Network) bool {
+	return sameAdjacency(a.Forward(), b.Forward()) && slices.Equal(a.IDs(), b.IDs())
+}
+
 func sameData(a, b *sample) bool {
-	same := func(x, y network.Adjacency) bool {
-		samePairs := slices.Equal(x.Offsets, y.Offsets) && slices.Equal(x.Neighbours, y.Neighbours)
-		return samePairs && slices.Equal(x.Weights, y.Weights)
-	}
 	x, y := a.dyads.Unobserved(), b.dyads.Unobserved()
-	return a.Shape == b.Shape && slices.Equal(a.roles, b.roles) && slices.Equal(a.net.IDs(), b.net.IDs()) &&
-		same(a.net.Forward(), b.net.Forward()) && same(x.Listed, y.Listed) && slices.Equal(x.NonRespondents, y.NonRespondents)
+	return a.Shape == b.Shape && slices.Equal(a.roles, b.roles) && sameEdges(a.net, b.net) &&
+		sameAdjacency(x.Listed, y.Listed) && slices.Equal(x.NonRespondents, y.NonRespondents)
+}
+
+// placesOf returns the place among a result's phi of each pair of a table of some of its blocks.
+func (r *Result) placesOf(table Table, blocks []Block) []int {
+	own := make([]int, len(blocks))
+	for b, block := range blocks {
+		own[b] = slices.IndexFunc(r.BlockList, func(other Block) bool { return other.Label == block.Label })
+	}
+	numbering := table.pairs(len(blocks))
+	places := make([]int, numbering.Len())
+	for c := range places {
+		from, to := table.At(c)
+		places[c], _ = r.Index(own[from], own[to])
+	}
+	return places
 }
 
 func (c *Comparison) compareGraphs(results []*Result) {
-	for k, first := range results[0].Lasso.Phi {
-		pair := ComparedPair{R: first.R, S: first.S}
-		for _, r := range results {
-			phi := r.Lasso.Phi[k]
+	var places [][]int
+	for _, r := range results {
+		places = append(places, r.placesOf(c.Table, c.Blocks))
+	}
+	for k, first := range places[0] {
+		pair := ComparedPair{R: results[0].Lasso.Phi[first].R, S: results[0].Lasso.Phi[first].S}
+		for fit, r := range results {
+			phi := r.Lasso.Phi[places[fit][k]]
 			pair.Phi = append(pair.Phi, phi.Estimate)
 			pair.Joined = append(pair.Joined, phi.Joined())
 			pair.Finding = append(pair.Finding, phi.Finding)
@@ -313,9 +420,42 @@ func (c *Comparison) compareGraphs(results []*Result) {
 	}
 }
 
+func noFloats(n int) []analysis.Float { return slices.Repeat([]analysis.Float{analysis.NoFloat()}, n) }
+
+func compareFindings(fits []Fitted) []ComparedFinding {
+	type key struct {
+		Shape
+		Pair
+	}
+	findings, place, n := []ComparedFinding{}, map[key]int{}, len(fits)
+	for _, fit := range fits {
+		for _, pair := range fit.Result.Findings {
+			if _, seen := place[key{fit.Result.Shape, pair}]; !seen {
+				place[key{fit.Result.Shape, pair}] = len(findings)
+				findings = append(findings, ComparedFinding{
+					fit.Result.Shape, pair[0], pair[1], noFloats(n), noFloats(n), noFloats(n), make([]bool, n),
+				})
+			}
+		}
+	}
+	for k, fit := range fits {
+		for _, phi := range fit.Result.ML.Phi {
+			at, found := place[key{fit.Result.Shape, Pair{phi.R, phi.S}}]
+			if !found {
+				continue
+			}
+			findings[at].Phi[k], findings[at].Finding[k] = analysis.Float(phi.Estimate), phi.Finding
+			if fit.Result.Tested() {
+				findings[at].Low[k], findings[at].High[k] = analysis.Float(phi.Low), analysis.Float(phi.High)
+			}
+		}
+	}
+	return findings
+}
+
 func compareTerms(fits []Fitted) []ComparedTerm {
 	terms := []ComparedTerm{}
-	absent := func() []analysis.Float { return slices.Repeat([]analysis.Float{analysis.NoFloat()}, len(fits)) }
+	absent := func() []analysis.Float { return noFloats(len(fits)) }
 	for k, fit := range fits {
 		for t, ml := range fit.Result.ML.Terms {
 			at := slices.IndexFunc(terms, func(term ComparedTerm) bool { return term.Name == ml.Name })

@@ -34,26 +34,11 @@ func NewCovariance(ctx context.Context, net *network.Network, o Options, r *Resu
 		return nil, analysis.InputErrorf("the fit has %d estimates, and a covariance is limited to %d", size, MaxCovariance)
 	}
 	o.Errors = cmp.Or(r.Errors, IndependentErrors)
-	o, err := o.Resolve(net)
+	fitted, err := restore(ctx, net, o, r)
 	if err != nil {
 		return nil, err
 	}
-	s := r.sample(net)
-	scale := newWeightScale(s.net, o)
-	spec, err := s.spec(o, scale.working)
-	if err != nil {
-		return nil, err
-	}
-	m, err := likelihood.NewModel(ctx, spec)
-	if err != nil {
-		return nil, err
-	}
-	clusters, err := s.findClusters(o)
-	if err != nil {
-		return nil, err
-	}
-	at := m.At(ctx, parameters(m, &r.ML))
-	matrix, err := inference.Correlation(ctx, at, clusters.assumptions(o.Errors, scale.dispersion(ctx, at, o)))
+	matrix, err := inference.Correlation(ctx, fitted.at, fitted.assume)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +58,39 @@ func NewCovariance(ctx context.Context, net *network.Network, o Options, r *Resu
 		}
 	}
 	return c, nil
+}
+
+// A restored is the ML fit of a result, evaluated afresh from its stored estimates.
+type restored struct {
+	sample   *sample
+	clusters clusters
+	at       *likelihood.Point
+	assume   inference.Assumptions
+}
+
+// restore takes the errors from the options, and not from the result.
+func restore(ctx context.Context, net *network.Network, o Options, r *Result) (restored, error) {
+	f := restored{sample: r.sample(net)}
+	o, err := o.Resolve(net)
+	if err != nil {
+		return f, err
+	}
+	scale := newWeightScale(f.sample.net, o)
+	spec, err := f.sample.spec(o, scale.working)
+	if err != nil {
+		return f, err
+	}
+	m, err := likelihood.NewModel(ctx, spec)
+	if err != nil {
+		return f, err
+	}
+	f.clusters, err = f.sample.findClusters(o)
+	if err != nil {
+		return f, err
+	}
+	f.at = m.At(ctx, parameters(m, &r.ML))
+	f.assume = f.clusters.assumptions(o.Errors, scale.dispersion(ctx, f.at, o))
+	return f, ctx.Err()
 }
 
 // parameters is the inverse of [fit.estimates].

@@ -368,7 +368,9 @@ func TestRefitsFollowTheShape(t *testing.T) {
 		fewer := o
 		fewer.Selected = slices.Concat(slices.Repeat([]bool{true}, 48), make([]bool, 16))
 		small := mustFit(t, net, fewer)
-		c, err := Compare(t.Context(), []Fitted{{"all", "", net, o, r}, {"fewer", "", net, fewer, small}})
+		c, err := Compare(t.Context(), []Fitted{
+			{Name: "all", Network: net, Options: o, Result: r}, {Name: "fewer", Network: net, Options: fewer, Result: small},
+		})
 		if err != nil || len(c.Pairs) != len(small.ML.Phi) || c.Shape != r.Shape {
 			t.Fatal("the comparison is not of the shared blocks:", err)
 		}

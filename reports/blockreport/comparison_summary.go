@@ -11,9 +11,13 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/internal/seq"
+	"blockfit/reports/prose"
 )
 
-const asOption analysis.Option = "as"
+const (
+	asOption    analysis.Option = "as"
+	termsOption analysis.Option = "terms"
+)
 
 // The codes of the warnings of a comparison.
 const (
@@ -21,21 +25,30 @@ const (
 	BlocksUnshared  analysis.Code = "blocks_unshared"
 )
 
-// ComparisonHeadline counts the shared blocks, and the pairs that are edges in only some fits.
-func ComparisonHeadline(c *blockmodel.Comparison) string {
-	differing := len(seq.Filter(c.Pairs, differs))
-	shared := document.Count(len(c.Blocks), "shared block")
-	if shapesDiffer(c) {
-		return "different shapes, reduced graphs not matched"
+// ComparisonHeadline gives the verdict of the test of change or, for specifications, counts the findings that all have.
+func ComparisonHeadline(result *blockmodel.Comparison) string {
+	c := comparison{Comparison: result}
+	switch {
+	case c.Test == nil:
+		return document.Count(len(c.Blocks), "shared block") + ", change not tested"
+	case c.onlySpecifications():
+		found := c.findingsAnywhere()
+		return fmt.Sprintf("%d specifications share %d of %s",
+			len(c.Fits), len(seq.Filter(found, quantity.robust)), document.Count(len(found), "finding"))
+	case !c.tested():
+		return "change not tested: " + string(c.Test.Untested)
+	case !c.Test.Differ():
+		return "no evidence of change (" + c.pOfAnyChange() + ")"
 	}
-	if c.Shape == blockmodel.TwoMode {
-		shared = fmt.Sprintf("%d by %d shared blocks", len(c.Rows), len(c.Columns))
+	var where []string
+	if pairs := len(c.Test.Changed); pairs > 0 {
+		where = append(where, document.Count(pairs, "pair"))
 	}
-	return fmt.Sprintf("%s, reduced graphs differ in %s", shared, document.Count(differing, "pair"))
+	if terms := len(c.changedTerms()); terms > 0 {
+		where = append(where, document.Count(terms, "term"))
+	}
+	return fmt.Sprintf("a change%s (%s)", prose.Listing(" in %s", where), c.pOfAnyChange())
 }
-
-// differs reports whether a pair is an edge in some fits and not in others.
-func differs(p blockmodel.ComparedPair) bool { return slices.Contains(p.Joined, !p.Joined[0]) }
 
 const differentShapes = "differ in whether they are directed or have two modes"
 
@@ -44,87 +57,121 @@ func shapesDiffer(c *blockmodel.Comparison) bool {
 }
 
 // ComparisonWarnings says which blocks could not be matched.
-func ComparisonWarnings(c *blockmodel.Comparison) (warnings analysis.Warnings) {
-	if shapesDiffer(c) {
+func ComparisonWarnings(result *blockmodel.Comparison) (warnings analysis.Warnings) {
+	c := comparison{Comparison: result}
+	if shapesDiffer(result) {
 		warnings.Addf(FewSharedBlocks, "the runs %s, so their reduced graphs cannot be matched", differentShapes)
 		return warnings
 	}
-	if len(c.Pairs) == 0 {
-		warnings.Addf(FewSharedBlocks, "the runs share fewer than two block labels, so their reduced graphs cannot be matched; "+
-			"%s compares the blocks themselves", asOption.Set("partitions"))
-		return warnings
-	}
+	var unshared []string
 	for _, fit := range c.Fits {
-		if len(fit.Unshared) > 0 {
-			warnings.Addf(BlocksUnshared, "phi is relative to its row, so %s was refitted on the %d shared blocks, without %s",
-				fit.Name, len(c.Blocks), strings.Join(fit.Unshared, ", "))
-		}
+		unshared = append(unshared, fit.Unshared...)
+	}
+	unshared = slices.Compact(slices.Sorted(slices.Values(unshared)))
+	switch {
+	case len(c.Pairs) == 0:
+		warnings.Addf(FewSharedBlocks, "the runs share too few block labels for their pairs to be compared; "+
+			"%s compares the blocks themselves", asOption.Set("partitions"))
+	case len(unshared) > 0:
+		warnings.Addf(BlocksUnshared, "the comparison of pairs leaves out %s that some run lacks, or has in another role%s",
+			document.Count(len(unshared), "block"), analysis.Private(": "+analysis.ListSome(unshared)))
 	}
 	return warnings
 }
 
-// ComparisonSummary says what differs between the fits, and how their reduced graphs, terms and criteria do.
-func ComparisonSummary(c *blockmodel.Comparison, _ reports.Look) *document.Section {
-	s := document.New("")
-	if len(c.Differences) == 0 {
-		s.Textf("The runs have the same data and options.")
+// ComparisonSummary leads with the test of change, or with what holds under every specification.
+func ComparisonSummary(result *blockmodel.Comparison, look reports.Look) *document.Section {
+	const mostPairs = 10
+	s, c := document.New(""), comparison{Comparison: result, look: look}
+	c.opening(s)
+	if c.tested() {
+		c.changeTables(s, max(mostPairs, min(len(c.Test.Changed), document.MaxRows)))
 	}
-	s.Table("What differs", differenceTable(c))
-	for _, change := range c.Changes {
-		s.Textf("%s", changeCount(c, change))
+	if c.Findings != nil {
+		c.robustnessTables(s)
 	}
-	s.Textf(notATest)
-	s.Table("The pairs that are edges in only some fits", comparedPairTable(c, seq.Filter(c.Pairs, differs)))
-	s.Table("Terms", comparedTermTable(c))
-	if !c.SameData {
-		s.Textf("Information criteria are not compared, since the fitted data or the family differ.")
-		return s
+	c.differences(s)
+	if len(c.Pairs) > 0 {
+		c.edgeCounts(s)
 	}
-	caption := "The lasso fits, on the same data; the lower criterion wins"
-	if c.Dispersion != 1 {
-		caption += fmt.Sprintf(" (all at dispersion %.3g)", c.Dispersion)
+	if !c.tested() && c.Findings == nil {
+		s.Table("Terms", comparedTermTable(result))
 	}
-	s.Table(caption, comparedFitTable(c))
+	if c.SameData {
+		c.criteria(s)
+	}
 	return s
-}
-
-func changeCount(c *blockmodel.Comparison, change blockmodel.Change) string {
-	return fmt.Sprintf("Edges of the lasso's reduced graph from %s to %s: %d kept, %d gained, %d lost.",
-		c.Fits[0].Name, change.Name, len(change.Kept), len(change.Gained), len(change.Lost))
 }
 
 // ComparisonTables lists the tables of a comparison.
 func ComparisonTables() []reports.Table[blockmodel.Comparison] {
 	return []reports.Table[blockmodel.Comparison]{
-		reports.TableOf("phi", func(c *blockmodel.Comparison) table.Table { return comparedPairTable(c, c.Pairs) }),
+		reports.TableOf("phi", comparedPairTable),
+		reports.TableOf("change", changeTable),
+		reports.TableOf("periods", periodTable),
+		reports.TableOf("robustness", robustnessTable),
 		reports.TableOf("terms", comparedTermTable),
 		reports.TableOf("fits", comparedFitTable),
 	}
 }
 
-func differenceTable(c *blockmodel.Comparison) table.Table {
-	t := table.Of(c.Differences, []string{"what"}, func(d blockmodel.Difference) []table.Value {
-		return []table.Value{table.Text(d.What.String())}
-	})
-	for k, fit := range c.Fits {
-		t.Columns = append(t.Columns, table.ColumnOf(fit.Name, c.Differences, func(d blockmodel.Difference) table.Value {
-			return table.Text(d.Values[k])
-		}))
-	}
-	return t
+// A namedShift is that of a pair or of a term, with the cells that name it in an export.
+type namedShift struct {
+	blockmodel.Shift
+	name  []table.Value // r, s and term
+	rates []table.Value
 }
 
-func comparedPairTable(c *blockmodel.Comparison, pairs []blockmodel.ComparedPair) table.Table {
+func namedShifts(c *blockmodel.Comparison) (all []namedShift) {
+	if c.Test == nil {
+		return nil
+	}
+	for _, p := range c.Test.Pairs {
+		rates := []table.Value{table.Number(p.Rate), table.Number(p.OtherRate)}
+		all = append(all, namedShift{p.Shift, []table.Value{table.Text(p.R), table.Text(p.S), {}}, rates})
+	}
+	for _, t := range c.Test.Terms {
+		all = append(all, namedShift{t.Shift, []table.Value{{}, {}, table.Text(t.Name)}, []table.Value{{}, {}}})
+	}
+	return all
+}
+
+func intervalCells(i blockmodel.Interval) []table.Value {
+	return []table.Value{table.Number(i.Estimate), table.Number(i.SE), table.Number(i.Low), table.Number(i.High)}
+}
+
+func changeTable(c *blockmodel.Comparison) table.Table {
+	columns := strings.Fields("r s term estimate se low high p_adjusted changed first last rate other_rate")
+	return table.Of(namedShifts(c), columns, func(s namedShift) []table.Value {
+		return slices.Concat(s.name, intervalCells(s.Interval), []table.Value{
+			table.Number(s.PAdjusted), table.Boolean(s.Changed),
+			table.Text(c.Fits[s.First].Name), table.Text(c.Fits[s.Last].Name),
+		}, s.rates)
+	})
+}
+
+func periodTable(c *blockmodel.Comparison) table.Table {
+	var rows [][]table.Value
+	for _, s := range namedShifts(c) {
+		for fit, period := range s.Periods {
+			rows = append(rows, slices.Concat(s.name, []table.Value{table.Text(c.Fits[fit].Name)}, intervalCells(period)))
+		}
+	}
+	columns := strings.Fields("r s term run estimate se low high")
+	return table.Of(rows, columns, func(row []table.Value) []table.Value { return row })
+}
+
+func comparedPairTable(c *blockmodel.Comparison) table.Table {
 	type pair = blockmodel.ComparedPair
-	t := table.Of(pairs, []string{"r", "s"}, func(p pair) []table.Value {
+	t := table.Of(c.Pairs, []string{"r", "s"}, func(p pair) []table.Value {
 		return []table.Value{table.Text(p.R), table.Text(p.S)}
 	})
 	for k, fit := range c.Fits {
 		t.Columns = append(t.Columns,
-			table.ColumnOf(fit.Name+" phi", pairs, func(p pair) table.Value {
-				return finite(p.Phi[k], comparedPair{ComparedPair: p}.diverges(k))
+			table.ColumnOf(fit.Name+" phi", c.Pairs, func(p pair) table.Value {
+				return finite(p.Phi[k], marked(p.Diverges, k))
 			}),
-			table.ColumnOf(fit.Name+" edge", pairs, func(p pair) table.Value { return table.Boolean(p.Joined[k]) }))
+			table.ColumnOf(fit.Name+" edge", c.Pairs, func(p pair) table.Value { return table.Boolean(p.Joined[k]) }))
 	}
 	return t
 }
@@ -142,9 +189,5 @@ func comparedTermTable(c *blockmodel.Comparison) table.Table {
 }
 
 func comparedFitTable(c *blockmodel.Comparison) table.Table {
-	return table.Of(c.Fits, []string{"run", "df", "loglik", "aic", "bic"}, func(f blockmodel.ComparedFit) []table.Value {
-		return []table.Value{
-			table.Text(f.Name), table.Integer(f.DF), table.Number(f.LogLik), table.Number(f.AIC), table.Number(f.BIC),
-		}
-	})
+	return table.Of(c.Fits, []string{"run", "df", "loglik", "aic", "bic"}, fitCells)
 }

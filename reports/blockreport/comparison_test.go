@@ -1,7 +1,9 @@
 package blockreport
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,29 +14,49 @@ import (
 	"blockfit/reports/internal/reporttest"
 )
 
-// compared compares two fits, named first and second, of blocks with these letters. It returns the section and the summary.
-func compared(t *testing.T, first, second string, change func(*blockmodel.Comparison)) (section, summary *reporttest.Page) {
-	var fits []blockmodel.Fitted
-	for k, labels := range []string{first, second} {
-		fits = append(fits, plantedBlocks(t, strings.Split(labels, ""), 30, chances("AA", "BB", "CC"), blockmodel.Options{}))
-		fits[k].Name = []string{"first", "second"}[k]
+// A comparedRuns is a comparison with the results that it was made of.
+type comparedRuns struct {
+	*blockmodel.Comparison
+	results []*blockmodel.Result
+}
+
+// compared compares fits under these names, which spaces separate.
+func compared(t *testing.T, names string, fits ...blockmodel.Fitted) (c comparedRuns) {
+	for k, name := range strings.Fields(names) {
+		fits[k].Name, c.results = name, append(c.results, fits[k].Result)
 	}
-	c, err := blockmodel.Compare(t.Context(), fits)
+	var err error
+	c.Comparison, err = blockmodel.Compare(t.Context(), fits)
 	reporttest.Check(t, err)
-	change(c)
-	section = reporttest.Write(t, func(s *document.Section) { ComparisonSection(s, c, reports.Look{}) })
-	return section, reporttest.Read(t, ComparisonSummary(c, reports.Look{}))
+	return c
+}
+
+func (c comparedRuns) section(t *testing.T) *reporttest.Page {
+	return reporttest.Write(t, func(s *document.Section) { ComparisonSection(s, c.Comparison, c.results, reports.Look{}) })
+}
+
+func (c comparedRuns) summary(t *testing.T) *reporttest.Page {
+	return reporttest.Read(t, ComparisonSummary(c.Comparison, reports.Look{}))
+}
+
+// threeCohesive fits blocks with these letters, of which A, B and C are cohesive.
+func threeCohesive(t *testing.T, labels string) blockmodel.Fitted {
+	return plantedBlocks(t, letters(labels), 30, chances("AA", "BB", "CC"), blockmodel.Options{})
+}
+
+// linked fits six cohesive blocks, of which two attract.
+func linked(t *testing.T, link string) blockmodel.Fitted {
+	return plantedBlocks(t, letters("ABCDEF"), 40, cohesive("ABCDEF", link), blockmodel.Options{})
 }
 
 func TestAFitDoesNotDifferFromItself(t *testing.T) {
-	section, summary := compared(t, "ABC", "ABC", func(c *blockmodel.Comparison) {
-		reporttest.Contains(t, ComparisonHeadline(c), "3 shared blocks, reduced graphs differ in 0 pairs")
-		reporttest.Export(t, ComparisonTables(), "phi", nil, c).HasNumbers("second edge", 1, 0, 1, 0, 0, 1)
-	})
-	section.Says("same data and options", "3 kept, 0 gained, 0 lost",
-		"BIC does not tell first from second")
-	summary.Says("same data and options", "3 kept, 0 gained, 0 lost")
-	summary.Omits("What differs", "in only some fits", "Terms")
+	c := compared(t, "first second", threeCohesive(t, "ABC"), threeCohesive(t, "ABC"))
+	reporttest.Contains(t, ComparisonHeadline(c.Comparison), "no evidence of change (p = 1.000)")
+	reporttest.Export(t, ComparisonTables(), "phi", nil, c.Comparison).HasNumbers("second edge", 1, 0, 1, 0, 0, 1)
+	for _, page := range []*reporttest.Page{c.section(t), c.summary(t)} {
+		page.Says("no evidence that the runs first and second differ", "paired on all 90 nodes", "same data and options",
+			"3 edges in first and 3 in second: 3 kept, 0 gained, 0 lost", "BIC does not tell first from second")
+	}
 }
 
 func TestCriteriaAndTermsAreCompared(t *testing.T) {
@@ -42,48 +64,79 @@ func TestCriteriaAndTermsAreCompared(t *testing.T) {
 		findings := []bool{estimates[0] > 0, estimates[1] > 0}
 		return blockmodel.ComparedTerm{Name: name, ML: estimates, SE: []analysis.Float{1, 1}, Lasso: estimates, Finding: findings}
 	}
-	section, summary := compared(t, "ABC", "ABC", func(c *blockmodel.Comparison) {
-		c.Fits[0].BIC, c.Fits[1].BIC = 102, 100
-		c.Terms = []blockmodel.ComparedTerm{term("up", 1, 2), term("dropped", 1, 0), term("new", analysis.NoFloat(), 1)}
-	})
-	section.Says("BIC prefers second, by 2.000 over first", "Every fit finds a positive effect of up.")
+	c := compared(t, "first second", threeCohesive(t, "ABC"), threeCohesive(t, "ABC"))
+	c.Fits[0].BIC, c.Fits[1].BIC = 102, 100
+	c.Terms = []blockmodel.ComparedTerm{term("up", 1, 2), term("dropped", 1, 0), term("new", analysis.NoFloat(), 1)}
+	section := c.section(t)
+	section.Says("BIC prefers second, by 2.000 over first", "Each finds a positive effect of up.")
 	section.Omits("dropped", "new")
-	summary.Table("term").HasNumbers("first lasso", 1, 1, math.NaN())
-	summary.Table("bic").HasNumbers("bic", 102, 100)
+	reporttest.Export(t, ComparisonTables(), "terms", nil, c.Comparison).HasNumbers("first lasso", 1, 1, math.NaN())
+	c.summary(t).Table("BIC").HasNumbers("BIC", 102, 100)
 }
 
 func TestUnsharedBlocksAreDeclared(t *testing.T) {
-	for labels, want := range map[string]string{
-		"ABCD": "second was refitted on the 3 shared blocks, without D",
-		"AXY":  "[as partitions] compares the blocks themselves",
+	for labels, want := range map[string][2]string{
+		"ABCD": {"leaves out 1 block that some run lacks, or has in another role: D", "Refitted on the shared blocks"},
+		"AXY":  {"[as partitions] compares the blocks themselves", "cannot be tested for change, since they share too few"},
 	} {
-		section, summary := compared(t, "ABC", labels, func(c *blockmodel.Comparison) {
-			reporttest.Contains(t, ComparisonWarnings(c)[0].Spell(reporttest.Brackets), want)
-		})
+		c := compared(t, "first second", threeCohesive(t, "ABC"), threeCohesive(t, labels))
+		reporttest.Contains(t, ComparisonWarnings(c.Comparison)[0].Spell(reporttest.Brackets), want[0])
+		section := c.section(t)
+		section.Says(want[1])
 		section.Omits("BIC prefers", "BIC does not")
-		summary.Says("Information criteria are not compared")
 	}
 }
 
-func TestAComparisonNamesNoPairAsChanged(t *testing.T) {
-	day := func(name, link string) blockmodel.Fitted {
-		f := plantedBlocks(t, letters("ABCDEF"), 40, cohesive("ABCDEF", link), blockmodel.Options{})
-		f.Name = name
-		return f
-	}
-	c, err := blockmodel.Compare(t.Context(), []blockmodel.Fitted{day("monday", "AB"), day("friday", "CD")})
-	reporttest.Check(t, err)
-	write := func(s *document.Section) { ComparisonSection(s, c, reports.Look{}) }
-	page := reporttest.Write(t, write)
-	page.Says("No difference between the fits is tested", "7 in monday and 7 in friday, of which 6 are in every fit",
-		"6 kept, 1 gained, 1 lost")
-	page.Omits("A – B", "C – D")
+func TestAComparisonNamesWhatChanged(t *testing.T) {
+	c := compared(t, "monday friday", linked(t, "AB"), linked(t, "CD"))
+	reporttest.Contains(t, ComparisonHeadline(c.Comparison), "a change in 2 pairs (p < 0.001)")
+	page := c.section(t)
+	page.Says("The runs monday and friday differ", "A – B.", "C – D.", "times as high in friday as in monday",
+		"7 edges in monday and 7 in friday: 6 kept, 1 gained, 1 lost")
+	page.Omits("E – F")
 	page.Table("A finding in").HasTexts("A finding in", "monday", "friday")
+	reporttest.Contains(t, page.Figure("by-period"), "C – D")
 
-	for k := range c.Pairs { // as an earlier release stored it
+	c.Test = nil // as an earlier release stored it
+	for k := range c.Pairs {
 		c.Pairs[k].Finding, c.Pairs[k].Diverges = nil, nil
 	}
-	page = reporttest.Write(t, write)
-	page.Omits("Findings.")
-	reporttest.Contains(t, page.Figure("reduced-graphs"), "an estimate, not tested")
+	page = c.section(t)
+	page.Says("before there was a test of change")
+	page.Omits("A – B")
+}
+
+func TestEveryPeriodOfASeriesIsDrawn(t *testing.T) {
+	var names []string
+	var fits []blockmodel.Fitted
+	before, after := linked(t, "AA"), linked(t, "CD")
+	for day := range 14 {
+		names, fits = append(names, fmt.Sprint("day/", day+1)), append(fits, before)
+		if day >= 9 {
+			fits[day] = after
+		}
+	}
+	page := compared(t, strings.Join(names, " "), fits...).section(t)
+	page.Says("The 14 runs from day/1 to day/14 differ", "from day/10 on as before")
+	reporttest.Contains(t, page.Figure("reduced-graphs-2"), "14: 7 edges")
+}
+
+func TestSpecificationsGetARobustnessTable(t *testing.T) {
+	all := linked(t, "AB")
+	plain := all
+	plain.Options.Effects = blockmodel.BlockEffects
+	var err error
+	plain.Result, err = blockmodel.Fit(t.Context(), plain.Network, plain.Options)
+	reporttest.Check(t, err)
+	c := compared(t, "nodes blocks", all, plain)
+	reporttest.Contains(t, ComparisonHeadline(c.Comparison), "2 specifications share 7 of 7 findings")
+	at := slices.IndexFunc(c.Findings, func(f blockmodel.ComparedFinding) bool { return f.R != f.S })
+	c.Findings[at].Finding[1] = false
+	page := c.section(t)
+	page.Says("specifications of one network", "A – B is a finding in nodes, but not in blocks")
+	page.Table("A – B").HasTexts("Run", "nodes", "blocks")
+	reporttest.Contains(t, page.Figure("coefficients"), "within F")
+	link, _ := all.Result.Index(0, 1)
+	reporttest.Export(t, ComparisonTables(), "robustness", nil, c.Comparison).
+		HasNumbers("A – B ml", all.Result.ML.Phi[link].Estimate, plain.Result.ML.Phi[link].Estimate)
 }

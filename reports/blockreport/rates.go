@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"blockfit/analysis/blockmodel"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -78,9 +79,11 @@ func (k *knownBlocks) elsewhereName() string {
 	return "any other block"
 }
 
-func (k *knownBlocks) spellRate(t tally) string {
-	switch rate := t.rate(); {
-	case k.counts():
+func (k *knownBlocks) spellRate(t tally) string { return spellRate(t.rate(), k.Family) }
+
+func spellRate(rate float64, family blockmodel.Family) string {
+	switch {
+	case family == blockmodel.Poisson:
 		return prose.Roughly(rate)
 	case rate > 0 && rate < 0.1:
 		return prose.FinePercent(rate)

@@ -266,14 +266,17 @@ func TestALabelOfBothModesIsTwoBlocks(t *testing.T) {
 func TestABlockOfOneNodeIsNamedOnlyWithIDs(t *testing.T) {
 	p := plantModes(t, members("ABC", 30), append(members("XYZ", 20), "Secret"), map[string]float64{"ASecret": 0.9})
 	f, other := p.fit(t, blockmodel.Options{}), p.fit(t, blockmodel.Options{Effects: blockmodel.NodeEffects})
-	comparison, err := blockmodel.Compare(t.Context(), []blockmodel.Fitted{f, f})
-	reporttest.Check(t, err)
+	later := plantModes(t, members("ABC", 30), append(members("XYZ", 20), "Secret"), map[string]float64{"BSecret": 0.9})
+	series, specifications := compared(t, "1 2", f, later.fit(t, blockmodel.Options{})), compared(t, "block node", f, other)
 	for _, ids := range []bool{false, true} {
 		look := reports.Look{IDs: ids, Threshold: new(0.2)}
 		for name, write := range map[string]func(*document.Section){
 			"block effects": func(s *document.Section) { Section(s, f.Network, f.Options, f.Result, look) },
 			"node effects":  func(s *document.Section) { Section(s, other.Network, other.Options, other.Result, look) },
-			"comparison":    func(s *document.Section) { ComparisonSection(s, comparison, look) },
+			"change":        func(s *document.Section) { ComparisonSection(s, series.Comparison, series.results, look) },
+			"robustness": func(s *document.Section) {
+				ComparisonSection(s, specifications.Comparison, specifications.results, look)
+			},
 		} {
 			doc := document.New("")
 			write(doc)
@@ -288,13 +291,12 @@ func TestComparisonsFollowTheShape(t *testing.T) {
 	p := plantArcs(t, "ABCDE", 30, map[string]float64{"EB": 0.4})
 	directed := p.fit(t, blockmodel.Options{})
 	write := func(other blockmodel.Fitted) *reporttest.Page {
-		c, err := blockmodel.Compare(t.Context(), []blockmodel.Fitted{directed, other})
-		reporttest.Check(t, err)
-		return reporttest.Write(t, func(s *document.Section) { ComparisonSection(s, c, reports.Look{}) })
+		return compared(t, "first second", directed, other).section(t)
 	}
 	reversed := plantArcs(t, "ABCDE", 30, map[string]float64{"BE": 0.4}).fit(t, blockmodel.Options{})
 	reporttest.Contains(t, write(reversed).Figure("changes"), "B → E, gained: φ from 0 to 1.5")
-	write(p.fit(t, blockmodel.Options{Symmetrise: true})).Says("differ in whether they are directed")
+	write(p.fit(t, blockmodel.Options{Symmetrise: true})).Says("specifications of one network")
+	write(linked(t, "AB")).Says("differ in whether they are directed")
 }
 
 // Sparse blocks of a few nodes lose roles, rows and columns in every way.

@@ -26,7 +26,7 @@ type BlockGraph struct {
 // A Block is a node of a [BlockGraph].
 type Block struct {
 	Label string
-	Size  int
+	Size  int // 0 leaves its place empty
 	Group int // an index of Groups; negative is grey
 	Mode  int // 0, or 1 for the lower row of a graph of two modes
 }
@@ -57,61 +57,76 @@ func FaintKey(label string) Key { return Key{Label: label, Color: Faint, Width: 
 // Draw draws the graph.
 func (g BlockGraph) Draw() *canvas.Canvas { return BlockGraphs(g) }
 
-// BlockGraphs draws graphs of the same blocks on one layout and one scale of widths: two abreast, or
-// one above another when the blocks are many or their labels long. The colours are those of the first.
-func BlockGraphs(graphs ...BlockGraph) *canvas.Canvas {
+// BlockGraphs draws graphs of the same blocks on one layout, with one scale of widths and one of sizes: side by side, or one
+// above another when the blocks are many or their labels long. The colours are those of the first.
+func BlockGraphs(graphs ...BlockGraph) *canvas.Canvas { return BlockGraphPages(len(graphs), graphs)[0] }
+
+// BlockGraphPages is [BlockGraphs] in figures of at most so many rows, which all share the layout and the scales.
+func BlockGraphPages(rows int, graphs []BlockGraph) (pages []*canvas.Canvas) {
 	first := graphs[0]
 	if len(first.Blocks) == 0 {
-		return newPanel(first.Title, Page/2)
+		return []*canvas.Canvas{newPanel(first.Title, Page/2)}
 	}
+	frame := BlockGraph{Blocks: atTheirLargest(graphs), Groups: first.Groups, Links: first.Layout, Directed: first.Directed}
 	trimmed := make([]BlockGraph, len(graphs))
-	var links []Link
 	var keys []Key
 	var weights extent
 	for k, g := range graphs {
-		trimmed[k] = g.trimmed()
-		links = append(links, trimmed[k].Links...)
+		trimmed[k] = g.trimmed(frame.Blocks)
 		keys = append(keys, slices.DeleteFunc(slices.Clone(g.Keys), func(key Key) bool { return slices.Contains(keys, key) })...)
-	}
-	for _, link := range links {
-		if !link.Faint {
-			weights.add(link.Weight)
+		for _, link := range trimmed[k].Links {
+			if !link.Faint {
+				weights.add(link.Weight)
+			}
 		}
 	}
-	if first.Layout != nil {
-		links = BlockGraph{Blocks: first.Blocks, Links: first.Layout}.trimmed().Links
+	frame = frame.trimmed(frame.Blocks)
+	for k := 0; k < len(trimmed) && first.Layout == nil; k++ {
+		frame.Links = append(frame.Links, trimmed[k].Links...)
 	}
-	l, width := layOut(trimmed, links)
-	columns := 2
-	if width == Page {
-		columns = 1
-	}
+	l, width := layOut(frame, trimmed)
+	columns := int(math.Round(max(1, Page/width)))
 	// Widths follow the square root, or the heavy loops would leave the other links as hairlines.
 	widthOf := func(weight float64) float64 {
 		return max(0.5, min(5.5, 1.2+0.085*l.spacing)*math.Sqrt(weight/cmp.Or(weights.high, 1)))
 	}
-	panels := make([]*canvas.Canvas, len(graphs))
-	for k, g := range trimmed {
-		panels[k] = newPanel(g.Title, width)
-		panels[k].Place(l.centre.Add(canvas.Pt(0, panels[k].Height)), g.drawOn(l, widthOf))
-		panels[k].Height += l.height - l.centre.Y + gap
-		if k%columns > 0 { // a line separates two graphs that lie side by side
-			divider := canvas.Line(canvas.Pt(0, margin), canvas.Pt(0, panels[k].Height-gap))
-			panels[k].Draw(divider, canvas.Style{Stroke: Faint, Width: 1})
+	for page := range slices.Chunk(trimmed, rows*columns) {
+		panels := make([]*canvas.Canvas, len(page))
+		for k, g := range page {
+			l.sizeBlocks(g.Blocks, largestSize(frame.Blocks))
+			panels[k] = newPanel(g.Title, width)
+			panels[k].Place(l.centre.Add(canvas.Pt(0, panels[k].Height)), g.drawOn(l, widthOf))
+			panels[k].Height += l.height - l.centre.Y + gap
+			if k%columns > 0 { // a line separates two graphs that lie side by side
+				divider := canvas.Line(canvas.Pt(0, margin), canvas.Pt(0, panels[k].Height-gap))
+				panels[k].Draw(divider, canvas.Style{Stroke: Faint, Width: 1})
+			}
 		}
+		c := Grid(columns, panels...)
+		if !first.Grey {
+			addLegend(c, categoryKeys(first.Groups, Points))
+		}
+		addLegend(c, slices.Concat(widthKeys(first.Legend, weights, widthOf), keys, omissions(graphs, len(l.slots))))
+		c.Height += margin
+		pages = append(pages, c)
 	}
-	c := Grid(columns, panels...)
-	if !first.Grey {
-		addLegend(c, categoryKeys(first.Groups, Points))
-	}
-	addLegend(c, slices.Concat(widthKeys(first.Legend, weights, widthOf), keys, omissions(graphs, len(l.slots))))
-	c.Height += margin
-	return c
+	return pages
 }
 
-// layOut places the blocks so that the links are short, and returns the width of a panel.
-func layOut(graphs []BlockGraph, links []Link) (l layout, width float64) {
-	blocks, grouped := graphs[0].Blocks, len(graphs[0].Groups) > 1
+// atTheirLargest returns the blocks with the greatest size that each has in any graph.
+func atTheirLargest(graphs []BlockGraph) []Block {
+	blocks := slices.Clone(graphs[0].Blocks)
+	for _, g := range graphs {
+		for b, block := range g.Blocks {
+			blocks[b].Size = max(blocks[b].Size, block.Size)
+		}
+	}
+	return blocks
+}
+
+// layOut places the frame's blocks so that its links are short, and returns the width of a panel.
+func layOut(frame BlockGraph, graphs []BlockGraph) (l layout, width float64) {
+	blocks, links, grouped := frame.Blocks, frame.Links, len(frame.Groups) > 1
 	width = Page / 2
 	if graphs[0].twoMode() {
 		rows := rowOrders(blocks, links)
@@ -122,10 +137,17 @@ func layOut(graphs []BlockGraph, links []Link) (l layout, width float64) {
 	}
 	crowded := len(blocks) > 50 || len(blocks) > 30 && len(graphs[len(graphs)-1].Links) > 4*len(blocks)
 	crowded = crowded || len(blocks) > 24 && graphs[0].Directed // opposite arcs need room
-	if crowded || slices.ContainsFunc(blocks, func(b Block) bool { return labelFont.Measure(b.Label) > shortLabel }) {
+	longest := 0.0
+	for _, b := range blocks {
+		longest = max(longest, labelFont.Measure(b.Label))
+	}
+	switch {
+	case crowded || longest > shortLabel:
 		width = Page
-	} else if len(graphs) == 1 && len(blocks) > 14 {
+	case len(graphs) == 1 && len(blocks) > 14:
 		width = 620
+	case len(graphs) > 2 && len(graphs) != 4 && len(blocks) <= 12 && longest < 45:
+		width = Page / 3.0
 	}
 	return newRing(blocks, ringOrder(blocks, grouped, links), width), width
 }
@@ -168,13 +190,14 @@ func roundDown(x float64) float64 {
 	return power
 }
 
-// trimmed returns the graph as it is drawn: within the limits, and with its links from faint to heavy.
-func (g BlockGraph) trimmed() BlockGraph {
+// trimmed returns the graph as it is drawn: within the limits, and with its links from faint to heavy. The blocks that it
+// keeps are those that are largest in sized.
+func (g BlockGraph) trimmed(sized []Block) BlockGraph {
 	bySize := make([]int, len(g.Blocks))
 	for b := range bySize {
 		bySize[b] = b
 	}
-	slices.SortStableFunc(bySize, func(a, b int) int { return g.Blocks[b].Size - g.Blocks[a].Size })
+	slices.SortStableFunc(bySize, func(a, b int) int { return sized[b].Size - sized[a].Size })
 	room := [2]int{graphBlocks, 0}
 	if g.twoMode() {
 		room = [2]int{rowBlocks, rowBlocks}

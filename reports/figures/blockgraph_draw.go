@@ -59,6 +59,9 @@ func (g BlockGraph) drawLinks(c *canvas.Canvas, l layout, widthOf func(float64) 
 
 func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout) {
 	for b, block := range g.Blocks {
+		if block.Size == 0 {
+			continue
+		}
 		s := l.slots[b]
 		hover := fmt.Sprintf("%s: %d nodes", block.Label, block.Size)
 		color := Category(block.Group)

@@ -49,9 +49,12 @@ const roomy = 70
 
 func (l layout) largestBlock() float64 { return min(21, max(0.33*l.spacing, min(9, 0.42*l.spacing))) }
 
+func largestSize(blocks []Block) int {
+	return slices.MaxFunc(blocks, func(a, b Block) int { return cmp.Compare(a.Size, b.Size) }).Size
+}
+
 // sizeBlocks gives each disc an area in proportion to its block's size.
-func (l layout) sizeBlocks(blocks []Block) {
-	largest := slices.MaxFunc(blocks, func(a, b Block) int { return cmp.Compare(a.Size, b.Size) }).Size
+func (l layout) sizeBlocks(blocks []Block, largest int) {
 	for b, block := range blocks {
 		share := float64(block.Size) / float64(max(largest, 1))
 		l.slots[b].radius = max(min(3, l.largestBlock()), l.largestBlock()*math.Sqrt(share))

@@ -78,7 +78,7 @@ func (r ring) loopLength() float64 { return min(20, max(0.36*r.spacing, min(11, 
 
 // arrange sizes the blocks, places the labels, and returns the bounds of everything.
 func (r ring) arrange(blocks []Block, level bool, longestLabel float64) box {
-	r.sizeBlocks(blocks)
+	r.sizeBlocks(blocks, largestSize(blocks))
 	outer := r.radius + r.largestBlock() + r.loopLength() + gap
 	var bounds box
 	for b, block := range blocks {

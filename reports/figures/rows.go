@@ -15,7 +15,7 @@ func newRows(blocks []Block, rows [2][]int, width float64) layout {
 	inner := width - 2*margin
 	l.spacing = inner / float64(max(len(rows[0]), len(rows[1])))
 	l.font.Size = labelSize(l.spacing)
-	l.sizeBlocks(blocks)
+	l.sizeBlocks(blocks, largestSize(blocks))
 	apart := max(130, 0.24*width)
 	var reach [2]float64 // from the origin to the far end of each row's labels
 	for mode, row := range rows {

@@ -10,13 +10,13 @@ import (
 	"blockfit/reports/document"
 )
 
-// BlocksComparison matches the blocks of known-block runs by label.
+// BlocksComparison matches the blocks of known-block runs by label, and tests whether the runs differ.
 type BlocksComparison struct {
 	comparison
 	Result *blockmodel.Comparison
 }
 
-func (*BlocksComparison) Kind() Kind { return Kind{Name: "blocks", Comparison: true, Algorithm: 2} }
+func (*BlocksComparison) Kind() Kind { return Kind{Name: "blocks", Comparison: true, Algorithm: 3} }
 
 func (m *BlocksComparison) Stored() (options, result any) { return &m.Options, &m.Result }
 func (m *BlocksComparison) Warnings() analysis.Warnings {
@@ -31,8 +31,16 @@ func (m *BlocksComparison) Summary(look reports.Look) *document.Section {
 	return blockreport.ComparisonSummary(m.Result, look)
 }
 
-func (m *BlocksComparison) Report(_ context.Context, _ *Inputs, s *document.Section, look reports.Look) error {
-	blockreport.ComparisonSection(s, m.Result, look)
+func (m *BlocksComparison) Report(ctx context.Context, in *Inputs, s *document.Section, look reports.Look) error {
+	operands, err := in.Operands(ctx)
+	if err != nil {
+		return err
+	}
+	results := make([]*blockmodel.Result, len(operands))
+	for k, operand := range operands {
+		results[k] = operand.Run.Model.(*Blocks).Result
+	}
+	blockreport.ComparisonSection(s, m.Result, results, look)
 	return nil
 }
 
@@ -52,7 +60,9 @@ func (m *BlocksComparison) Fit(ctx context.Context, in *Inputs) error {
 			return err
 		}
 		blocks := operand.Run.Model.(*Blocks)
-		fits[k] = blockmodel.Fitted{Name: operand.Name, Data: name + " (" + operand.Version.ID + ")", Result: blocks.Result}
+		fits[k] = blockmodel.Fitted{
+			Name: operand.Name, NetworkName: name, Data: name + " (" + operand.Version.ID + ")", Result: blocks.Result,
+		}
 		fits[k].Network, fits[k].Options, err = blocks.data(ctx, operand.Run.Inputs)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"slices"
 
 	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/generative"
@@ -43,5 +44,15 @@ func (*BlocksComparison) Revisions() []Revision {
 		Algorithm: 2,
 		Change:    "findings take the place of constraint_only",
 		Alters:    []string{"pairs[].constraint_only"},
+	}, {
+		Algorithm: 3,
+		Change:    "the runs are tested for change, and more than two are no longer refitted on the blocks that they share",
+		AltersIn: func(old *Run, _ Model) []string {
+			fits := old.Model.(*BlocksComparison).Result.Fits
+			if len(fits) == 2 || !slices.ContainsFunc(fits, func(f blockmodel.ComparedFit) bool { return len(f.Unshared) > 0 }) {
+				return nil
+			}
+			return []string{"blocks", "rows", "columns", "pairs", "changes", "fits[].unshared"}
+		},
 	}}
 }

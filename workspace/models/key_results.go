@@ -108,6 +108,18 @@ func (m *Gof) addKeyResults(k *keyResults) {
 
 func (m *BlocksComparison) addKeyResults(k *keyResults) {
 	k.add("shared blocks", float64(len(m.Result.Blocks)))
+	if test := m.Result.Test; test != nil && test.Untested == "" {
+		k.tested = true
+		k.add("p of any change", float64(test.PValue))
+		for _, pair := range test.Changed {
+			k.findings = append(k.findings, "a change of "+blockreport.PairName(test.Shape, pair[0], pair[1]))
+		}
+		for _, term := range test.Terms {
+			if term.Changed {
+				k.findings = append(k.findings, "a change of "+term.Name)
+			}
+		}
+	}
 	for place, fit := range m.Result.Fits {
 		k.add(fmt.Sprintf("BIC of run %d", place+1), float64(fit.BIC))
 	}

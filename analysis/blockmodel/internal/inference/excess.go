@@ -25,7 +25,7 @@ type excess struct {
 	estimate []float64
 	tested   []bool
 
-	standIn additiveFit
+	standIn AdditiveFit
 	scale   []float64 // turns a residual of the stand-in into one that leaves the pair out
 	// ownScale multiplies the errors of the pair's own level in its test, and ownVariance is their variance for independent
 	// dyads.
@@ -48,7 +48,7 @@ func newExcess(ctx context.Context, at *likelihood.Point, variance []float64) (*
 		}
 	}
 	var identified bool
-	e.standIn, identified = newAdditiveFit(&m.Pairs, precision)
+	e.standIn, identified = NewAdditiveFit(&m.Pairs, precision)
 	if !identified {
 		return nil, solver.ErrSingular
 	}
@@ -76,13 +76,9 @@ func newExcess(ctx context.Context, at *likelihood.Point, variance []float64) (*
 	return e, ctx.Err()
 }
 
-func (e *excess) mainEffects(psi []float64) []float64 {
-	return e.standIn.solve(floats.MulTo(make([]float64, len(psi)), e.standIn.weight, psi))
-}
-
 // linear sets out to the stand-in for each pair's excess.
 func (e *excess) linear(out, psi []float64) {
-	floats.Mul(e.standIn.pairs.Residuals(out, psi, e.mainEffects(psi)), e.scale)
+	floats.Mul(e.standIn.pairs.Residuals(out, psi, e.standIn.Effects(psi)), e.scale)
 }
 
 // resolveConfounding serves four blocks, where the baseline can shift an excess between a pair and its complement at no cost to
@@ -129,7 +125,7 @@ func (e *excess) resolveSeries(phi []float64) {
 		target[chosen] = total
 	}
 	floats.SubTo(target, e.estimate, target)
-	table.Residuals(e.estimate, e.estimate, e.mainEffects(target))
+	table.Residuals(e.estimate, e.estimate, e.standIn.Effects(target))
 }
 
 // resolveTwoWay serves four directed blocks. A one-way attraction is identified there, but the baseline can shift what both links
@@ -236,7 +232,7 @@ func (e *excess) asymmetryPValues(variance []Variance) []float64 {
 	for c, asymmetry := range p {
 		p[c] = 1
 		if asymmetry > 0 {
-			p[c] = 2 * variance[c].upperTail(asymmetry)
+			p[c] = 2 * variance[c].UpperTail(asymmetry)
 		}
 	}
 	return p
@@ -248,7 +244,7 @@ func (e *excess) pValues(variance []Variance) []float64 {
 	for c, v := range variance {
 		if e.tested[c] {
 			v.Used = max(v.Used, v.Dyad+e.skewAllowance[c])
-			p[c] = v.upperTail(e.estimate[c])
+			p[c] = v.UpperTail(e.estimate[c])
 		}
 	}
 	for c := range p {

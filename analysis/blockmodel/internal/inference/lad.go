@@ -11,15 +11,15 @@ import (
 	"blockfit/analysis/blockmodel/internal/pairs"
 )
 
-// An additiveFit fits a_r + a_s to a table of pairs by weighted least squares.
-type additiveFit struct {
+// An AdditiveFit fits a_r + a_s to a table of pairs by weighted least squares.
+type AdditiveFit struct {
 	pairs   *pairs.Table
 	weight  []float64
 	inverse *mat.SymDense // of X' diag(weight) X
 }
 
-// newAdditiveFit reports whether the weights identify the effects.
-func newAdditiveFit(table *pairs.Table, weight []float64) (additiveFit, bool) {
+// NewAdditiveFit reports whether the weights identify the effects.
+func NewAdditiveFit(table *pairs.Table, weight []float64) (AdditiveFit, bool) {
 	normal := mat.NewSymDense(table.Blocks(), nil)
 	add := func(r, s int, value float64) { normal.SetSym(r, s, normal.At(r, s)+value) }
 	for c, pair := range table.All() {
@@ -39,11 +39,11 @@ func newAdditiveFit(table *pairs.Table, weight []float64) (additiveFit, bool) {
 	if ok {
 		_, ok = lapack64.Potri(factor)
 	}
-	return additiveFit{table, weight, normal}, ok
+	return AdditiveFit{table, weight, normal}, ok
 }
 
 // solve returns the inverse times X' v.
-func (f additiveFit) solve(v []float64) []float64 {
+func (f AdditiveFit) solve(v []float64) []float64 {
 	blocks := f.pairs.Blocks()
 	totals := make([]float64, blocks)
 	for c, pair := range f.pairs.All() {
@@ -56,8 +56,30 @@ func (f additiveFit) solve(v []float64) []float64 {
 }
 
 // variance returns the variance of a_r + a_s, if the weights are the inverse variances of the table.
-func (f additiveFit) variance(pair pairs.Pair) float64 {
+func (f AdditiveFit) variance(pair pairs.Pair) float64 {
 	return f.inverse.At(pair.R, pair.R) + f.inverse.At(pair.S, pair.S) + 2*f.inverse.At(pair.R, pair.S)
+}
+
+// Effects returns the a that fit a table.
+func (f AdditiveFit) Effects(table []float64) []float64 {
+	return f.solve(floats.MulTo(make([]float64, len(table)), f.weight, table))
+}
+
+// Leverage returns the share of a pair's fitted value that comes from the pair itself, and the variance of that value.
+func (f AdditiveFit) Leverage(c int) (leverage, variance float64) {
+	variance = f.variance(f.pairs.At(c))
+	return f.weight[c] * variance, variance
+}
+
+// Reweigh gives one pair another weight, by the formula of Sherman and Morrison. The effects must stay identified.
+func (f AdditiveFit) Reweigh(c int, weight float64) {
+	pair, added := f.pairs.At(c), weight-f.weight[c]
+	column := mat.NewVecDense(f.pairs.Blocks(), nil)
+	for r := range f.pairs.Blocks() {
+		column.SetVec(r, f.inverse.At(r, pair.R)+f.inverse.At(r, pair.S))
+	}
+	f.inverse.SymRankOne(f.inverse, -added/(1+added*f.variance(pair)), column)
+	f.weight[c] = weight
 }
 
 // leastAbsoluteDeviations returns the residuals r = y_rs - a_r - a_s that minimise the sum of weight |r|.
@@ -81,7 +103,7 @@ func leastAbsoluteDeviations(table *pairs.Table, y, weight []float64) []float64 
 				h := math.Sqrt(r[c]*r[c] + mu*mu)
 				gradient[c], curvature[c] = w*r[c]/(mu+h), w*mu/(h*(mu+h))
 			}
-			newton, ok := newAdditiveFit(table, curvature)
+			newton, ok := NewAdditiveFit(table, curvature)
 			if !ok {
 				return r
 			}

@@ -137,13 +137,13 @@ func (e levelErrors) interactionVariances(table *pairs.Table) []float64 {
 	if !table.Rectangular() {
 		return table.InteractionVariances(e.variance)
 	}
-	fit, _ := newAdditiveFit(table, slices.Repeat([]float64{1}, table.Len())) // a whole table identifies its main effects
+	fit, _ := NewAdditiveFit(table, slices.Repeat([]float64{1}, table.Len())) // a whole table identifies its main effects
 	return fit.residualVariances(e)
 }
 
 // residualVariances returns those of the fit's residuals in a rectangular table. With Omega the weights and M the fit's inverse,
 // the effects are a = M X' Omega psi.
-func (f additiveFit) residualVariances(e levelErrors) []float64 {
+func (f AdditiveFit) residualVariances(e levelErrors) []float64 {
 	table, n := f.pairs, f.pairs.Blocks()
 	// eachError visits the pairs whose levels vary with that of c.
 	eachError := func(c int, visit func(d int, covariance float64)) {

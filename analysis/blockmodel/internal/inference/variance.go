@@ -28,21 +28,22 @@ type Variance struct {
 	DF   float64 // of Student's t; infinite where Used is Dyad
 }
 
-// robust returns the dyadic-robust variance (Fafchamps and Gubert, Journal of Development Economics 83, 2007; Aronow, Samii and
+// Robust returns the dyadic-robust variance (Fafchamps and Gubert, Journal of Development Economics 83, 2007; Aronow, Samii and
 // Assenova, Political Analysis 23, 2015, doi:10.1093/pan/mpv018). The jackknife counts every dyad at both its ends, so V =
 // max(V_dyad, J - V_dyad). The degrees of freedom are Satterthwaite's (Biometrics Bulletin 2, 1946): V^2 over half the variance
 // of J. They are divided by the share of V that exceeds V_dyad, so that an interval does not jump where the maximum changes
 // sides.
-func robust(dyad, jackknife, halfVariance float64) Variance {
+func Robust(dyad, jackknife, halfVariance float64) Variance {
 	v := jackknife - dyad
 	if v <= dyad {
-		return independent(dyad)
+		return Independent(dyad)
 	}
 	excessShare := (v - dyad) / v
 	return Variance{Dyad: dyad, Used: v, DF: max(1, v*v/halfVariance/excessShare)}
 }
 
-func independent(dyad float64) Variance { return Variance{Dyad: dyad, Used: dyad, DF: math.Inf(1)} }
+// Independent returns the variance where the dyads are independent.
+func Independent(dyad float64) Variance { return Variance{Dyad: dyad, Used: dyad, DF: math.Inf(1)} }
 
 // normalDF is so many degrees of freedom that t is taken as normal.
 const normalDF = 1e5
@@ -55,8 +56,8 @@ func (v Variance) HalfWidth() float64 {
 	return distuv.StudentsT{Sigma: math.Sqrt(v.Used), Nu: v.DF}.Quantile(0.975)
 }
 
-// upperTail returns the chance of an estimate as large, if the truth is zero.
-func (v Variance) upperTail(estimate float64) float64 {
+// UpperTail returns the chance of an estimate as large, if the truth is zero.
+func (v Variance) UpperTail(estimate float64) float64 {
 	if v.DF > normalDF {
 		return distuv.UnitNormal.CDF(-estimate / math.Sqrt(v.Used))
 	}
@@ -103,7 +104,7 @@ func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Ass
 	fromLevels, fromAxes := dyadVariances(covariance, excess, errors)
 	variances := make([]Variance, len(fromLevels))
 	for k := range variances {
-		variances[k] = independent(fromLevels[k] + assume.Dispersion.Used*fromAxes[k])
+		variances[k] = Independent(fromLevels[k] + assume.Dispersion.Used*fromAxes[k])
 	}
 	a := &Assessment{Excess: excess.estimate}
 	for _, v := range variances[:m.Pairs.Len()+m.TermCount] {
@@ -114,7 +115,7 @@ func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Ass
 			assume.Dispersion.Used, fromAxes[:m.Pairs.Len()])
 		_, terms, _ := split(m, variances)
 		for t, v := range terms {
-			terms[t] = independent(v.Dyad + bounded(reciprocal.terms[t], v.Dyad))
+			terms[t] = Independent(v.Dyad + bounded(reciprocal.terms[t], v.Dyad))
 		}
 	}
 	if assume.Robust {
@@ -128,7 +129,7 @@ func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Ass
 			if m.NodeEffects && fromLevels[k] > 0 {
 				inflation += min(1, assume.Dispersion.Used*max(0, fromAxes[k]-fromTerms[k])/fromLevels[k])
 			}
-			variances[k] = robust(v.Dyad, inflation*jackknife[k], inflation*inflation*halfVariance[k])
+			variances[k] = Robust(v.Dyad, inflation*jackknife[k], inflation*inflation*halfVariance[k])
 		}
 	}
 	phi, terms, ofExcess := split(m, variances)
@@ -165,7 +166,7 @@ func dyadVariances(covariance *profile, e *excess, errors levelErrors) (fromLeve
 		axis := covariance.termAxis(t)
 		fromAxes = append(fromAxes, covariance.row(axis)[axis])
 	}
-	for c, v := range covariance.varianceFromAxes(e.mainEffects) {
+	for c, v := range covariance.varianceFromAxes(e.standIn.Effects) {
 		fromAxes = append(fromAxes, e.scale[c]*e.scale[c]*max(0, v))
 	}
 	fromAxes = append(fromAxes, make([]float64, len(fromLevels)-len(fromAxes))...)

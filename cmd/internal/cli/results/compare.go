@@ -24,8 +24,9 @@ func CompareCommand(a *app.App) *cobra.Command {
 such as 'daily/*' stands for the runs with those labels, or else for the newest fits of the networks
 with those names. NAME=RUN calls a run by that name in the tables and figures.
 
-Known-block runs and assortativities are tested for a change. Latent-space runs are compared by
-their positions, and anything else that has blocks as partitions. With --holdout, models of any
+Known-block runs and assortativities are tested for a change; in a series, known blocks also say
+when it came. Specifications of one network get a robustness table. Latent-space runs are compared
+by their positions, and anything else that has blocks as partitions. With --holdout, models of any
 kind are refitted on the same folds and scored on the dyads that were hidden from them.`,
 		Example: `  blockfit compare day1 day2
   blockfit compare 'daily/*'

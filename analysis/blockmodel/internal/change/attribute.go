@@ -1,0 +1,192 @@
+package change
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"blockfit/analysis"
+)
+
+// A pair that has changed drags the baseline with it, so that others seem to have changed the opposite way. The cure is to set
+// apart the pair that stands out most and fit again, until none stands out (Brown, Applied Statistics 23, 1974). A pair that no
+// longer stands out is put back.
+
+// A search finds few pairs whose change accounts for all that the contrasts show.
+type search struct {
+	*study
+	apart []bool
+	// noise is, by contrast and pair, the design effect of the first test. critical is the chi-square that was significant there.
+	noise, critical [][]float64
+}
+
+func (s *study) newSearch() *search {
+	f := &search{study: s, apart: make([]bool, s.Pairs.Len())}
+	tail := Significance / 2 / (s.pairFamily() * float64(len(s.contrasts)))
+	z := distuv.UnitNormal.Quantile(1 - tail)
+	for _, k := range s.contrasts {
+		var noise, critical []float64
+		for _, v := range k.variances[:s.Pairs.Len()] {
+			t := z + (z*z*z+z)/(4*v.DF) // Student's quantile, to first order
+			noise, critical = append(noise, v.Used/v.Dyad), append(critical, t*t)
+		}
+		f.noise, f.critical = append(f.noise, noise), append(f.critical, critical)
+	}
+	return f
+}
+
+// attribute sets pairs apart, and leaves the contrasts and their baselines fitted without them. It returns the steady model. A
+// large change is not linear, so the search is repeated from the steady model of the last one.
+func (f *search) attribute(ctx context.Context, eta [][]float64) ([][]float64, error) {
+	const mostRounds = 4
+	for range mostRounds {
+		before := f.apart
+		err := f.searchFromBothStarts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Equal(before, f.apart) {
+			break
+		}
+		eta, err = f.fitSteady(ctx, f.apart)
+		if err != nil {
+			return nil, err
+		}
+		f.sumSides(eta)
+	}
+	return eta, f.fitBaselines(f.apart)
+}
+
+// searchFromBothStarts starts once with no pair apart, and once with those within groups. If all groups keep more to themselves,
+// their pairs carry the baseline along and no single step finds them. The start that ends with fewer pairs apart wins.
+func (f *search) searchFromBothStarts(ctx context.Context) error {
+	if err := f.searchFrom(ctx, nil); err != nil || !f.hasCohesion() {
+		return err
+	}
+	first, firstMisfit := f.apart, f.misfit()
+	if err := f.searchFrom(ctx, f.within); err != nil {
+		return err
+	}
+	if more := countTrue(f.apart) - countTrue(first); more > 0 || more == 0 && f.misfit() > firstMisfit+tie {
+		f.apart = first
+	}
+	return nil
+}
+
+// tie is a difference of chi-squares that may be only rounding.
+const tie = 1e-3
+
+func countTrue(marks []bool) (n int) {
+	for _, marked := range marks {
+		n += analysis.OneIf(marked)
+	}
+	return n
+}
+
+// mostApart leaves the baseline about half of what the pairs between groups can tell.
+func (s *study) mostApart() int {
+	free := s.Pairs.Free()
+	return max(1, min(free, len(s.within)+min((free-len(s.within))/2, 2*s.Pairs.Blocks())))
+}
+
+func (f *search) searchFrom(ctx context.Context, start []int) error {
+	f.apart = make([]bool, f.Pairs.Len())
+	if err := f.fitBaselines(f.apart); err != nil {
+		return err
+	}
+	for _, c := range start {
+		if _, _, identified := f.departure(f.contrasts[0], c); identified {
+			f.setApart(c, true)
+		}
+	}
+	for range 4 * f.mostApart() { // the contrasts differ in their weights, so the steps could go round in a circle
+		weakest, strongest, least, most := -1, -1, 1.0, 0.0
+		for c, apart := range f.apart {
+			chiSquare, overCritical := f.evidence(c)
+			if apart && overCritical < least {
+				weakest, least = c, overCritical
+			} else if !apart && overCritical > 1 && chiSquare > most {
+				strongest, most = c, chiSquare
+			}
+		}
+		switch {
+		case weakest >= 0:
+			f.setApart(weakest, false)
+		case strongest >= 0 && countTrue(f.apart) < f.mostApart() && ctx.Err() == nil:
+			f.setApart(strongest, true)
+		default:
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (f *search) setApart(c int, apart bool) {
+	f.apart[c] = apart
+	for _, k := range f.contrasts {
+		k.baseline.Reweigh(c, float64(analysis.OneIf(!apart))/k.dyadVariance(c))
+		k.fitted = k.baseline.Effects(k.difference)
+	}
+}
+
+// chiSquare returns that of a pair's departure in one contrast, or 0 if it cannot be tested.
+func (f *search) chiSquare(at, c int) (chiSquare float64, enoughEdges bool) {
+	k := f.contrasts[at]
+	departure, ofBaseline, identified := f.departure(k, c)
+	if !identified {
+		return 0, false
+	}
+	return departure * departure / (f.noise[at][c] * (k.dyadVariance(c) + ofBaseline)), k.enoughEdges(c, departure)
+}
+
+// evidence returns a pair's largest chi-square over the contrasts, and its largest ratio to the critical value. Of pairs that
+// the data cannot tell apart, the one whose observed rate has moved most comes out a little ahead.
+func (f *search) evidence(c int) (chiSquare, overCritical float64) {
+	for at, k := range f.contrasts {
+		if own, enough := f.chiSquare(at, c); enough && own > 1 {
+			rate := func(a side) float64 { return (a.total + 0.5) / a.dyads }
+			own *= 1 + 1e-5*math.Abs(math.Log(rate(k.in[c])/rate(k.out[c])))
+			chiSquare, overCritical = max(chiSquare, own), max(overCritical, own/f.critical[at][c])
+		}
+	}
+	return chiSquare, overCritical
+}
+
+// misfit returns the largest chi-square of a pair in the baseline.
+func (f *search) misfit() (largest float64) {
+	for c, apart := range f.apart {
+		if chiSquare, _ := f.evidence(c); !apart {
+			largest = max(largest, chiSquare)
+		}
+	}
+	return largest
+}
+
+// rivals returns the pairs whose change would account for that of c about as well, in its place: their chi-square is within the
+// 5% point of its own.
+func (f *search) rivals(at, c int) (rivals []int) {
+	const margin = 3.84
+	k := f.contrasts[at]
+	if !f.apart[c] {
+		return nil
+	}
+	unexplained := make([]float64, len(f.apart))
+	for d := range unexplained {
+		unexplained[d], _ = f.chiSquare(at, d)
+	}
+	reweigh := func(weight float64) {
+		k.baseline.Reweigh(c, weight)
+		k.fitted = k.baseline.Effects(k.difference)
+	}
+	reweigh(1 / k.dyadVariance(c))
+	defer reweigh(0)
+	for d, apart := range f.apart {
+		// What c leaves unexplained of another pair is that pair's own change, and does not make it a rival.
+		if other, _ := f.chiSquare(at, d); !apart && other-unexplained[d] > max(margin, unexplained[c]-margin) {
+			rivals = append(rivals, d)
+		}
+	}
+	return rivals
+}

@@ -1,0 +1,243 @@
+package change
+
+import (
+	"math"
+
+	"blockfit/analysis/blockmodel/internal/inference"
+	"blockfit/analysis/blockmodel/internal/solver"
+)
+
+// A Span is the periods from From up to To, which is not among them.
+type Span struct{ From, To int }
+
+// Holds reports whether a period is in the span.
+func (s Span) Holds(t int) bool { return s.From <= t && t < s.To }
+
+// spans lists what is set against the other periods: each period alone and, in a sequence, all from some period on. Those that
+// stand for the same contrast are listed once.
+func spans(periods int, sequence bool) (all []Span) {
+	if periods == 2 {
+		return []Span{{1, 2}}
+	}
+	for t := range periods {
+		all = append(all, Span{t, t + 1})
+	}
+	for t := 2; sequence && t < periods-1; t++ {
+		all = append(all, Span{t, periods})
+	}
+	return all
+}
+
+// A side is the weighted sum of a pair's cells over some periods.
+type side struct {
+	observed, ownInformation        float64
+	expected, information, variance float64 // in the steady model
+	total, edges, dyads             float64 // without weights
+}
+
+func (n cell) side(eta float64) side {
+	mean, information := n.at(eta)
+	return side{
+		observed: n.weight * n.observed, ownInformation: n.weight * n.information,
+		expected: n.weight * mean, information: n.weight * information,
+		variance: n.weight * n.weight * n.dispersion * information,
+		total:    n.observed, edges: n.edges, dyads: n.dyads,
+	}
+}
+
+func (a side) plus(b side) side {
+	return side{
+		a.observed + b.observed, a.ownInformation + b.ownInformation,
+		a.expected + b.expected, a.information + b.information, a.variance + b.variance,
+		a.total + b.total, a.edges + b.edges, a.dyads + b.dyads,
+	}
+}
+
+// residual is how far the side's level lies above the steady model's, to first order.
+func (a side) residual() float64 { return (a.observed - a.expected) / a.information }
+
+// levelVariance is that of the residual, for dyads that are independent both within and across periods.
+func (a side) levelVariance() float64 { return a.variance / (a.information * a.information) }
+
+// scale turns a weighted residual total into a change of the level. The residuals are those of the periods' own fits, so they
+// are brought to the variance that they would have in the steady model.
+func (a side) scale() float64 {
+	if a.ownInformation == 0 {
+		return 0
+	}
+	return 1 / math.Sqrt(a.ownInformation*a.information)
+}
+
+// asCount returns the side in counts without dispersion, and their mean in the steady model.
+func (a side) asCount() (n count, expected float64) {
+	perCount := a.information / a.variance
+	return newCount(perCount*a.observed, perCount*a.expected, perCount*a.information), perCount * a.expected
+}
+
+// level returns how far the side's level lies above the steady model's, and Wald's variance of that.
+func (a side) level() (level, variance float64) {
+	n, expected := a.asCount()
+	eta := n.link(n.adjusted(expected))
+	_, information := n.at(eta)
+	// This is the half-width of the score interval, which stays moderate where the total is small beside its dispersion.
+	halfWidth := 2 * math.Asinh(0.5/math.Sqrt(information))
+	return eta - n.link(expected), halfWidth * halfWidth
+}
+
+// A contrast sets the periods of a span against the others. Its lists have an element for each pair.
+type contrast struct {
+	Span
+	in, out    []side
+	difference []float64 // of the residuals
+	// persistence multiplies the variance of a difference, for the dyads that are in several periods. Its mean serves the terms.
+	persistence     []float64
+	meanPersistence float64
+	baseline        inference.AdditiveFit
+	fitted          []float64 // the baseline's effects
+	// variances are those of each pair's change, then of each term's, and last of the cohesion's.
+	variances []inference.Variance
+}
+
+// sumSides sets the sides and the differences of every contrast, from the steady model's linear predictors.
+func (s *study) sumSides(eta [][]float64) {
+	count := len(s.periods)
+	own, before, after := make([]side, count), make([]side, count+1), make([]side, count+1)
+	for c := range s.Pairs.Len() {
+		for t, p := range s.periods {
+			own[t] = p.cells[c].side(eta[t][c])
+			before[t+1] = before[t].plus(own[t])
+		}
+		for t := count - 1; t >= 0; t-- {
+			after[t] = after[t+1].plus(own[t])
+		}
+		for _, k := range s.contrasts {
+			k.in[c], k.out[c] = own[k.From], before[k.From].plus(after[k.To])
+			if k.To == count {
+				k.in[c] = after[k.From]
+			}
+			k.difference[c] = k.in[c].residual() - k.out[c].residual()
+		}
+	}
+}
+
+// dyadVariance returns V_dyad of a pair's difference.
+func (k *contrast) dyadVariance(c int) float64 {
+	return k.persistence[c] * (k.in[c].levelVariance() + k.out[c].levelVariance())
+}
+
+// fitBaseline fits block activities to the differences of the pairs that are not set apart.
+func (s *study) fitBaseline(k *contrast, apart []bool) error {
+	weight := make([]float64, len(apart))
+	for c := range weight {
+		if !apart[c] {
+			weight[c] = 1 / k.dyadVariance(c)
+		}
+	}
+	var identified bool
+	k.baseline, identified = inference.NewAdditiveFit(&s.Pairs, weight)
+	if !identified {
+		return solver.ErrSingular
+	}
+	k.fitted = k.baseline.Effects(k.difference)
+	return nil
+}
+
+// leastRemainder is the least 1 - leverage of a pair that the baseline does not simply pass through.
+const leastRemainder = 1e-6
+
+// departure returns a pair's difference less the baseline of the other pairs, and the variance of that baseline.
+func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, identified bool) {
+	pair := s.Pairs.At(c)
+	leverage, variance := k.baseline.Leverage(c)
+	remainder := 1 - leverage
+	return (k.difference[c] - k.fitted[pair.R] - k.fitted[pair.S]) / remainder, variance / remainder, remainder > leastRemainder
+}
+
+// fewestEdges is how many edges the side that has more than expected needs for a test, as a finding does.
+const fewestEdges = 5
+
+func (k *contrast) enoughEdges(c int, departure float64) bool {
+	if departure > 0 {
+		return k.in[c].edges >= fewestEdges
+	}
+	return k.out[c].edges >= fewestEdges
+}
+
+// pairChange estimates and tests the change of a pair.
+//
+// The totals of its two sides are tested against the baseline as if that were known, and the baseline's variance is then added
+// to the one that this statistic implies. The result is divided by the design effect, the robust variance over that of
+// independent dyads (Rao and Scott, Annals of Statistics 12, 1984).
+func (s *study) pairChange(k *contrast, c int) Change {
+	departure, ofBaseline, identified := s.departure(k, c)
+	if !identified {
+		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
+	}
+	baseline, v := k.difference[c]-departure, k.variances[c]
+	designEffect := v.Used / v.Dyad
+	inLevel, inVariance := k.in[c].level()
+	outLevel, outVariance := k.out[c].level()
+	change := Change{Span: k.Span, Estimate: inLevel - outLevel - baseline, Variance: v, P: 1}
+	change.Variance.Used = designEffect * (k.persistence[c]*(inVariance+outVariance) + ofBaseline)
+	if !k.enoughEdges(c, departure) || change.Estimate == 0 {
+		return change
+	}
+	in, inExpected := k.in[c].asCount()
+	out, outExpected := k.out[c].asCount()
+	own := chiSquare([2]count{in, out}, [2]float64{in.link(inExpected) + baseline, out.link(outExpected)})
+	fromBaseline := ofBaseline / (change.Estimate * change.Estimate)
+	change.gain = 1 / (1/own + fromBaseline/k.meanPersistence)
+	change.chiSquare = 1 / (designEffect * (k.persistence[c]/own + fromBaseline))
+	change.P = twoSided(change.chiSquare, v.DF)
+	return change
+}
+
+// twoSided returns the p-value of a squared t statistic.
+func twoSided(chiSquare, df float64) float64 {
+	return 2 * inference.Variance{Used: 1, DF: df}.UpperTail(math.Sqrt(chiSquare))
+}
+
+// poolTerm returns the inverse-variance means of a term inside the span and outside it, with their precisions.
+func (s *study) poolTerm(span Span, u int) (in, out, inPrecision, outPrecision float64) {
+	for t, p := range s.periods {
+		if term := p.terms[u]; span.Holds(t) {
+			in += term.estimate / term.variance
+			inPrecision += 1 / term.variance
+		} else {
+			out += term.estimate / term.variance
+			outPrecision += 1 / term.variance
+		}
+	}
+	return in / inPrecision, out / outPrecision, inPrecision, outPrecision
+}
+
+func (s *study) termChange(k *contrast, u int) Change {
+	in, out, _, _ := s.poolTerm(k.Span, u)
+	return k.wald(in-out, k.variances[s.Pairs.Len()+u])
+}
+
+func (k *contrast) wald(estimate float64, v inference.Variance) Change {
+	square := estimate * estimate
+	return Change{
+		Span: k.Span, Estimate: estimate, Variance: v, P: twoSided(square/v.Used, v.DF),
+		gain: square / v.Dyad * k.meanPersistence, chiSquare: square / v.Used,
+	}
+}
+
+// cohesionWeights returns the weights that make of the differences the least-squares estimate of a shift that is common to all
+// pairs within groups. That change is spread so evenly that no one pair need show it.
+func (s *study) cohesionWeights(k *contrast) []float64 {
+	within := make([]float64, s.Pairs.Len())
+	for _, c := range s.within {
+		within[c] = 1
+	}
+	weights, total := s.Pairs.Residuals(make([]float64, len(within)), within, k.baseline.Effects(within)), 0.0
+	for c := range weights {
+		weights[c] /= k.dyadVariance(c)
+		total += weights[c] * within[c]
+	}
+	for c := range weights {
+		weights[c] /= total
+	}
+	return weights
+}

@@ -1,0 +1,165 @@
+package change
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/inference"
+	"blockfit/analysis/blockmodel/internal/pairs"
+)
+
+// A move is what the deletion of a unit does to one estimate of one period. The estimates are the pairs and then the terms. The
+// amount is the change times the period's weight in a side, so that amounts add up over periods.
+type move struct {
+	estimate int
+	amount   float64
+}
+
+func (p *period) recordMoves(ctx context.Context, s *inference.Sensitivity, units int) {
+	p.moves = make([][]move, units)
+	var own []move
+	s.EachDeletion(ctx, func(d inference.Deletion) {
+		own = own[:0]
+		for k, pair := range d.Pairs {
+			if c := p.shared[pair]; c != pairs.None && d.Levels[k] != 0 {
+				own = append(own, move{c, d.Levels[k] * p.cells[c].information * p.cells[c].weight})
+			}
+		}
+		for u, column := range p.Term {
+			change := d.Terms[column] / p.At.Model.Covariates.Columns[column].Unit
+			own = append(own, move{len(p.cells) + u, change / p.terms[u].variance})
+		}
+		p.moves[p.Unit[d.Node]] = addMoves(p.moves[p.Unit[d.Node]], own)
+	})
+}
+
+// addMoves adds the second list to the first, in place if it can. Both are in the order of the estimates.
+func addMoves(sum, added []move) []move {
+	if len(sum) == 0 {
+		return slices.Clone(added)
+	}
+	at := 0
+	for _, m := range added {
+		for at < len(sum) && sum[at].estimate < m.estimate {
+			at++
+		}
+		if at == len(sum) || sum[at].estimate > m.estimate {
+			sum = slices.Insert(sum, at, move{estimate: m.estimate})
+		}
+		sum[at].amount += m.amount
+	}
+	return sum
+}
+
+// measureVariances sets those of every contrast, whose baseline must be fitted.
+func (s *study) measureVariances(ctx context.Context, withCohesion bool) {
+	// The contrasts run in batches, each with the moves inside its span. All that reach the last period share one running sum.
+	const batch = 8
+	inside := make([][][]move, len(s.contrasts))
+	later, next := make([][]move, len(s.Stratum)), len(s.periods)
+	for end := len(s.contrasts); end > 0 && ctx.Err() == nil; end -= batch {
+		start := max(0, end-batch)
+		for at := end - 1; at >= start; at-- {
+			k := s.contrasts[at]
+			inside[at] = s.periods[k.From].moves
+			if k.To-k.From == 1 || s.moves == nil {
+				continue
+			}
+			inside[at] = make([][]move, len(later))
+			for unit := range later {
+				for _, p := range s.periods[k.From:next] {
+					later[unit] = addMoves(later[unit], p.moves[unit])
+				}
+				inside[at][unit] = slices.Clone(later[unit])
+			}
+			next = k.From
+		}
+		analysis.Parallel(end-start, func(k int) { s.measureContrast(ctx, s.contrasts[start+k], inside[start+k], withCohesion) })
+		clear(inside)
+	}
+}
+
+func (s *study) measureContrast(ctx context.Context, k *contrast, inside [][]move, withCohesion bool) {
+	j := jackknife{study: s, contrast: k, cohesion: make([]float64, s.Pairs.Len())}
+	if withCohesion {
+		j.cohesion = s.cohesionWeights(k)
+	}
+	var dyad []float64
+	ofCohesion := 0.0
+	for c, weight := range j.cohesion {
+		_, ofBaseline, _ := s.departure(k, c)
+		leverage, _ := k.baseline.Leverage(c)
+		dyad = append(dyad, k.dyadVariance(c)+ofBaseline)
+		ofCohesion += weight * weight * k.dyadVariance(c)
+		j.remainder = append(j.remainder, max(1-leverage, leastRemainder))
+		j.inScale, j.outScale = append(j.inScale, k.in[c].scale()), append(j.outScale, k.out[c].scale())
+	}
+	for u := range s.Terms {
+		_, _, in, out := s.poolTerm(k.Span, u)
+		dyad = append(dyad, k.meanPersistence*(1/in+1/out))
+		j.inScale, j.outScale = append(j.inScale, 1/in), append(j.outScale, 1/out)
+	}
+	dyad = append(dyad, ofCohesion)
+	squares, halfVariance := j.sumSquares(ctx, inside)
+	k.variances = k.variances[:0]
+	for e, v := range dyad {
+		k.variances = append(k.variances, inference.Robust(v, squares[e], halfVariance[e]))
+	}
+}
+
+// A jackknife deletes one unit at a time from every period of a contrast.
+type jackknife struct {
+	*study
+	*contrast
+	inScale, outScale []float64 // turn the amount of a move into a change, inside the span and outside it
+	remainder         []float64 // 1 less each pair's leverage
+	cohesion          []float64 // see cohesionWeights
+}
+
+// sumSquares returns J of each estimate of [contrast.variances], and half the variance of J. Both are zero without moves.
+func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, halfVariance []float64) {
+	size := len(j.inScale) + 1
+	squares, halfVariance = make([]float64, size), make([]float64, size)
+	part, fourth, moved := make([]float64, size), make([]float64, size), make([]float64, size)
+	for _, units := range j.strata {
+		clear(part)
+		for _, unit := range units {
+			if ctx.Err() != nil {
+				return squares, halfVariance
+			}
+			j.delete(moved, inside[unit], j.moves[unit])
+			for e, change := range moved {
+				part[e] += change * change
+				fourth[e] += change * change * change * change
+			}
+		}
+		for e, sum := range part {
+			squares[e] += sum
+			halfVariance[e] += sum * sum / float64(max(1, len(units)-1))
+		}
+	}
+	for e := j.Pairs.Len(); e < size-1; e++ { // a term can rest on a few nodes
+		halfVariance[e] = max(halfVariance[e], fourth[e]/2)
+	}
+	return squares, halfVariance
+}
+
+// delete sets moved to the change of each estimate, given a unit's moves inside the span and in all periods.
+func (j jackknife) delete(moved []float64, inside, all []move) {
+	clear(moved)
+	for _, m := range all {
+		moved[m.estimate] -= j.outScale[m.estimate] * m.amount
+	}
+	for _, m := range inside {
+		moved[m.estimate] += (j.inScale[m.estimate] + j.outScale[m.estimate]) * m.amount
+	}
+	levels := moved[:j.Pairs.Len()]
+	for u, slope := range j.meanSlope {
+		floats.AddScaled(levels, moved[len(levels)+u], slope)
+	}
+	moved[len(moved)-1] = floats.Dot(j.cohesion, levels)
+	floats.Div(j.Pairs.Residuals(levels, levels, j.baseline.Effects(levels)), j.remainder)
+}

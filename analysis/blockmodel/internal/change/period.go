@@ -1,0 +1,84 @@
+package change
+
+import (
+	"context"
+
+	"blockfit/analysis/blockmodel/internal/inference"
+	"blockfit/analysis/blockmodel/internal/likelihood"
+	"blockfit/analysis/blockmodel/internal/pairs"
+)
+
+// A Fit is an ML fit, with its place among the others.
+type Fit struct {
+	At     *likelihood.Point
+	Assume inference.Assumptions
+	// Node gives each node of the model a number that it has in every fit, in the same order. Unit gives it the unit of the
+	// [Design] with which it is deleted.
+	Node, Unit []int32
+	Pair       []int // the fit's place of each pair of the design
+	Term       []int // and of each of its terms
+}
+
+// A period is a fit, reduced to the pairs and the terms of the design.
+type period struct {
+	Fit
+	shared []int // the design's place of each of the fit's pairs, or pairs.None
+	cells  []cell
+	terms  []term
+	moves  [][]move // by unit; see jackknife
+}
+
+// A cell is one pair in one period.
+type cell struct {
+	count
+	edges, dyads float64
+	phi, fitted  float64 // in the period's own fit
+	information  float64 // there; 0 if the pair is empty or complete
+	// weight turns the total into counts that vary about as the model's do. It leaves out the pair's own dispersion, which
+	// would give the least weight to the periods with the largest totals.
+	weight     float64
+	dispersion float64 // the total's variance over its information
+}
+
+// A term is a coefficient in one period, in its covariate's own unit.
+type term struct {
+	estimate, variance float64
+	slope              []float64 // of each pair's level on it
+}
+
+func newPeriod(ctx context.Context, d *Design, f Fit) (*period, error) {
+	s, err := inference.NewSensitivity(ctx, f.At, f.Assume)
+	if err != nil {
+		return nil, err
+	}
+	at, m := f.At, f.At.Model
+	p := &period{Fit: f, shared: make([]int, m.Pairs.Len())}
+	for own := range p.shared {
+		p.shared[own] = pairs.None
+	}
+	for c, own := range f.Pair {
+		p.shared[own] = c
+		fitted := m.Phi(at.Expected)[own]
+		cell := cell{
+			count: newCount(m.Phi(m.Observed)[own], fitted, at.PairWeight[own]),
+			edges: float64(m.PairEdges[own]), dyads: m.Phi(m.Trials)[own], phi: m.Phi(at.Theta)[own], fitted: fitted,
+			weight: 1 / (f.Assume.Dispersion.Used * s.Inflation[own]), dispersion: s.Dispersion[own] * s.Inflation[own],
+		}
+		if !m.IsEmpty(own) && !m.IsComplete(own) {
+			cell.information = at.PairWeight[own]
+		}
+		p.cells = append(p.cells, cell)
+	}
+	for _, own := range f.Term {
+		unit := m.Covariates.Columns[own].Unit
+		t := term{estimate: m.Terms(at.Theta)[own] / unit, variance: s.TermVariance[own] / (unit * unit)}
+		for _, c := range f.Pair {
+			t.slope = append(t.slope, s.Slope[own][c]*unit)
+		}
+		p.terms = append(p.terms, t)
+	}
+	if f.Assume.Robust {
+		p.recordMoves(ctx, s, len(d.Stratum))
+	}
+	return p, ctx.Err()
+}

@@ -1,0 +1,350 @@
+package blockreport
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"blockfit/analysis"
+	"blockfit/analysis/blockmodel"
+	"blockfit/analysis/table"
+	"blockfit/reports/document"
+	"blockfit/reports/figures"
+	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
+	"blockfit/reports/prose"
+)
+
+// tested reports whether there was a test of change.
+func (c comparison) tested() bool { return c.Test != nil && c.Test.Untested == "" }
+
+// pEquals spells a p-value with its name.
+func pEquals(p float64) string {
+	spelled := spellP(p)
+	if strings.HasPrefix(spelled, "<") {
+		return "p " + spelled
+	}
+	return "p = " + spelled
+}
+
+// onlySpecifications reports whether the fits are ways to model one network, between which there is no change to test.
+func (c comparison) onlySpecifications() bool {
+	return c.Findings != nil && !c.tested() && c.Test.Untested != blockmodel.FewBlocks
+}
+
+func (c comparison) pOfAnyChange() string { return pEquals(float64(c.Test.PValue)) }
+
+// verdict is the first paragraph: whether the fits differ, or why that was not tested.
+func (c comparison) verdict() string {
+	switch {
+	case c.Test == nil:
+		return fmt.Sprintf("The %s were compared before there was a test of change. Compare them again to get it.", c.theRuns())
+	case c.onlySpecifications():
+		return fmt.Sprintf("The %s are specifications of one network, so there is no change to test.", c.theRuns())
+	case !c.tested():
+		return fmt.Sprintf("The %s cannot be tested for change, since %s.", c.theRuns(), c.obstacle())
+	case c.Test.Differ():
+		return fmt.Sprintf("The %s differ (test of any change, %s). %s", c.theRuns(), c.pOfAnyChange(), c.scope())
+	}
+	return prose.Sentences(
+		fmt.Sprintf("There is no evidence that the %s differ (test of any change, %s).", c.theRuns(), c.pOfAnyChange()),
+		c.scope(), c.precision())
+}
+
+// obstacle says why there is no test, and what would allow one.
+func (c comparison) obstacle() string {
+	switch c.Test.Untested {
+	case blockmodel.OtherShapes:
+		return "they " + differentShapes
+	case blockmodel.OtherModels:
+		return c.look.Sprintf("their models differ; fit them all with the same %s, %s and %s",
+			familyOption, effectsOption, termsOption)
+	case blockmodel.OtherClusters:
+		return c.look.Sprintf("they disagree on what is independent; fit them all with the same %s", clusterOption)
+	case blockmodel.FoundBlocks:
+		return "some run’s blocks were found in its own edges, and so fit it better than they fit any other"
+	}
+	return c.look.Sprintf("they share too few blocks; %s compares the blocks themselves", asOption.Set("partitions"))
+}
+
+// scope says what was tested.
+func (c comparison) scope() string {
+	t := c.Test
+	var what []string
+	if len(t.Pairs) > 0 {
+		what = append(what, fmt.Sprintf("%s of the %d shared blocks", document.Count(len(t.Pairs), "pair"), len(t.Blocks)))
+	}
+	if len(t.Terms) > 0 {
+		what = append(what, document.Count(len(t.Terms), "term"))
+	}
+	paired := fmt.Sprintf("is paired on the %s of %s that are in more than one run",
+		document.Integer(t.PairedNodes), document.Count(t.Nodes, "node"))
+	switch t.PairedNodes {
+	case 0:
+		paired = "is unpaired, since the runs share no node"
+	case t.Nodes:
+		paired = "is paired on all " + document.Count(t.Nodes, "node")
+	}
+	text := fmt.Sprintf("The test covers %s, and %s.", strings.Join(what, " and "), paired)
+	if len(t.Pairs) == 0 {
+		return text + " The runs share too few blocks to test any pair."
+	}
+	return text + " A block that is only more or less active does not count as a change."
+}
+
+// precision says how large a change the test could have missed.
+func (c comparison) precision() string {
+	var halfWidths []float64
+	for _, p := range c.testedPairs() {
+		halfWidths = append(halfWidths, float64(p.High-p.Estimate))
+	}
+	if len(halfWidths) == 0 || c.SameData {
+		return ""
+	}
+	slices.Sort(halfWidths)
+	return fmt.Sprintf("The runs need not be alike: a typical pair’s change is known only to within a factor of %s.",
+		factor(median(halfWidths)))
+}
+
+// testedPairs lists those that have an interval, the clearest change first.
+func (c comparison) testedPairs() []blockmodel.PairChange {
+	pairs := seq.Filter(c.Test.Pairs, func(p blockmodel.PairChange) bool { return p.SE.Exists() })
+	z := func(p blockmodel.PairChange) float64 { return math.Abs(float64(p.Estimate / p.SE)) }
+	slices.SortStableFunc(pairs, func(a, b blockmodel.PairChange) int {
+		return cmp.Or(cmp.Compare(a.PAdjusted, b.PAdjusted), cmp.Compare(z(b), z(a)))
+	})
+	return pairs
+}
+
+func (c comparison) changedPairs() []blockmodel.PairChange {
+	return seq.Filter(c.testedPairs(), func(p blockmodel.PairChange) bool { return p.Changed })
+}
+
+func (c comparison) changedTerms() []blockmodel.TermChange {
+	return seq.Filter(c.Test.Terms, func(t blockmodel.TermChange) bool { return t.Changed })
+}
+
+// when names the fits that a shift sets against the others.
+func (c comparison) when(s blockmodel.Shift) string {
+	if s.First < s.Last {
+		return "from " + c.Fits[s.First].Name + " on"
+	}
+	return "in " + c.Fits[s.First].Name
+}
+
+// against names those others, given the word that leads to them.
+func (c comparison) against(s blockmodel.Shift, word string) string {
+	switch {
+	case len(c.Fits) == 2:
+		word += " in " + c.Fits[0].Name
+	case c.Test.Sequence && s.Last == len(c.Fits)-1:
+		word += " before"
+	default:
+		word += " in the other runs"
+	}
+	return c.when(s) + " " + word
+}
+
+// dating says how sure the date of a step is.
+func (c comparison) dating(s blockmodel.Shift) string {
+	if s.Between == nil {
+		return ""
+	}
+	return fmt.Sprintf("The step may have come at any time from %s to %s.", c.Fits[s.Between[0]].Name, c.Fits[s.Between[1]].Name)
+}
+
+func (c comparison) outcomeIs() string {
+	if c.Fits[0].Family == blockmodel.Poisson {
+		return "the rate is"
+	}
+	return "the odds of a tie are"
+}
+
+func (c comparison) describeRatio(s blockmodel.Shift) string {
+	return fmt.Sprintf("Net of the blocks’ activity, %s %s times as high %s (95%% interval %s to %s, adjusted %s).",
+		c.outcomeIs(), factor(float64(s.Estimate)), c.against(s, "as"),
+		factor(float64(s.Low)), factor(float64(s.High)), pEquals(s.PAdjusted))
+}
+
+// observed gives the rates behind a pair's change.
+func (c comparison) observed(p blockmodel.PairChange) string {
+	family, what := c.Fits[0].Family, "share of dyads with a tie"
+	if family == blockmodel.Poisson {
+		what = "mean of a dyad"
+	}
+	text := fmt.Sprintf("The observed %s is %s against %s", what, spellRate(p.Rate, family), spellRate(p.OtherRate, family))
+	if !p.RestRate.Exists() {
+		return text + "."
+	}
+	return fmt.Sprintf("%s; from the same nodes to the other blocks it is %s against %s.", text,
+		spellRate(float64(p.RestRate), family), spellRate(float64(p.OtherRestRate), family))
+}
+
+func (c comparison) describePair(p blockmodel.PairChange) statement {
+	rivals := seq.Map(p.Rivals, func(r blockmodel.Pair) string { return c.pairName(c.Test.Shape, r[0], r[1]) })
+	name := c.pairName(c.Test.Shape, p.R, p.S)
+	if within, isLoop := strings.CutPrefix(name, "within "); isLoop && p.R == p.S {
+		name = "Within " + within
+	}
+	return statement{name + ".", prose.Sentences(c.describeRatio(p.Shift), c.observed(p), c.dating(p.Shift),
+		prose.Listing("A change elsewhere would explain the data about as well: %s.", rivals))}
+}
+
+func (c comparison) describeTerm(t blockmodel.TermChange) statement {
+	word, size, low, high := "higher", t.Estimate, t.Low, t.High
+	if size < 0 {
+		word, size, low, high = "lower", -size, -high, -low
+	}
+	return statement{t.Name + ".", prose.Sentences(
+		fmt.Sprintf("The coefficient is %s %s %s (95%% interval %s, adjusted %s).",
+			document.Number(size), word, c.against(t.Shift, "than"), spellInterval(low, high), pEquals(t.PAdjusted)),
+		c.dating(t.Shift))}
+}
+
+// changeStatements says what has changed, and when.
+func (c comparison) changeStatements() (all []statement) {
+	t, pairs, terms := c.Test, c.changedPairs(), c.changedTerms()
+	all = seq.Map(pairs[:min(len(pairs), prose.MostNamed)], c.describePair)
+	all = append(all, seq.Map(terms[:min(len(terms), prose.MostNamed)], c.describeTerm)...)
+	if more := len(pairs) + len(terms) - len(all); more > 0 {
+		all = append(all, statement{"Others.", fmt.Sprintf("The tables have %s.", document.Count(more, "more change"))})
+	}
+	switch {
+	case t.Crowded:
+		all = append(all, statement{"A broad change.", "So many pairs have changed that each is measured against others that " +
+			"have changed too. Read the observed rates with the estimates."})
+	case len(pairs) > 0 || !t.Differ():
+	case t.Cohesion != nil && t.Cohesion.Changed:
+		all = append(all, statement{"Within the blocks, taken together.", prose.Sentences(
+			c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion), "No single pair can be shown to have changed.")})
+	case len(terms) == 0:
+		all = append(all, statement{"Where.", "No single pair or term can be shown to have changed."})
+	}
+	return all
+}
+
+// clauses joins at most a few into a sentence.
+func clauses(all []string) string {
+	if more := len(all) - prose.MostNamed; more > 0 {
+		all = append(all[:prose.MostNamed:prose.MostNamed], fmt.Sprintf("and %d more", more))
+	}
+	if len(all) == 0 {
+		return ""
+	}
+	return strings.Join(all, "; ") + "."
+}
+
+// shiftTable lists some shifts under their names.
+func (c comparison) shiftTable(heading string, names []string, shifts []blockmodel.Shift) table.Table {
+	t := namesTable(heading, names)
+	add := func(name string, cell func(blockmodel.Shift) table.Value) {
+		t.Columns = append(t.Columns, table.ColumnOf(name, shifts, cell))
+	}
+	if len(c.Fits) > 2 {
+		add("When", func(s blockmodel.Shift) table.Value { return table.Text(c.when(s)) })
+	}
+	add("Difference", func(s blockmodel.Shift) table.Value { return table.Number(s.Estimate) })
+	add("95% interval", func(s blockmodel.Shift) table.Value { return table.Text(spellInterval(s.Low, s.High)) })
+	add("Adjusted p", func(s blockmodel.Shift) table.Value { return table.Text(spellP(s.PAdjusted)) })
+	add("Changed", func(s blockmodel.Shift) table.Value { return table.Boolean(s.Changed) })
+	return t
+}
+
+// changeTables writes the tests of at most so many pairs, and of every term.
+func (c comparison) changeTables(s *document.Section, mostPairs int) {
+	type pair = blockmodel.PairChange
+	contrast := fmt.Sprintf("%s less %s", c.Fits[1].Name, c.Fits[0].Name)
+	if len(c.Fits) > 2 {
+		contrast = "the runs under When less the others. It is the clearest such difference, which tends to overstate it"
+	}
+	pairs, scale, which := c.testedPairs(), "log odds", "Each pair’s"
+	if c.Fits[0].Family == blockmodel.Poisson {
+		scale = "log rate"
+	}
+	if len(pairs) > mostPairs {
+		pairs, which = pairs[:mostPairs], fmt.Sprintf("The %d clearest of %d pairs, each with its", mostPairs, len(pairs))
+	}
+	t := c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
+		seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
+	t.Columns = append(t.Columns, table.ColumnOf("Observed", pairs, func(p pair) table.Value {
+		return table.Text(spellRate(p.Rate, c.Fits[0].Family) + " against " + spellRate(p.OtherRate, c.Fits[0].Family))
+	}))
+	s.Table(fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
+		"intervals do not.", which, scale, contrast), t)
+	s.Table("Each term’s difference: "+contrast+".", c.shiftTable("Term",
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) string { return t.Name }),
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) blockmodel.Shift { return t.Shift })))
+}
+
+func (c comparison) change(s *document.Section) {
+	pairs, terms := c.changedPairs(), c.changedTerms()
+	count := len(pairs) + len(terms)
+	columns := panelColumns(count)
+	if len(c.Fits) > 20 {
+		columns = 1 + analysis.OneIf(len(c.Fits) <= 40 || count > 6)
+	}
+	var panels []*canvas.Canvas
+	for _, t := range terms[:min(len(terms), mostPanels)] {
+		panels = append(panels, c.periodChart(t.Name, "coefficient", t.Shift, columns))
+	}
+	for _, p := range pairs[:min(len(pairs), mostPanels-len(panels))] {
+		panels = append(panels, c.periodChart(c.pairName(c.Test.Shape, p.R, p.S), "φ", p.Shift, columns))
+	}
+	if count > 0 {
+		caption := "What has changed, run by run, with the runs that stand out in orange. The 95% intervals serve to compare " +
+			"the runs, so they leave out the uncertainty that the same nodes bring to all. φ is net of the blocks’ activity, " +
+			"as the unchanged pairs show it."
+		s.Figure("by-period", caption+c.firstOf(count, "periods"), figures.Grid(columns, panels...))
+	}
+	c.changeTables(s, document.MaxRows)
+}
+
+func (c comparison) periodChart(title, quantity string, shift blockmodel.Shift, columns int) *canvas.Canvas {
+	line := figures.Series{Color: figures.Faint}
+	inside := figures.Series{Mark: figures.Points, Color: figures.Category(1)}
+	outside := figures.Series{Mark: figures.Points, Color: figures.Category(0)}
+	for fit, period := range shift.Periods {
+		series := &outside
+		if shift.First <= fit && fit <= shift.Last {
+			series = &inside
+		}
+		series.Add(float64(fit), float64(period.Estimate), c.Fits[fit].Name+": "+document.Number(period.Estimate))
+		series.Low, series.High = append(series.Low, float64(period.Low)), append(series.High, float64(period.High))
+		if c.Test.Sequence {
+			line.Add(float64(fit), float64(period.Estimate), "")
+		}
+	}
+	return figures.Chart{
+		Title: title, X: figures.Axis{Categories: c.periods()}, Y: figures.Axis{Label: quantity},
+		Series: []figures.Series{line, outside, inside}, Width: figures.Page / float64(columns), Height: 150,
+	}.Draw()
+}
+
+func (c comparison) changeMethod() string {
+	t := c.Test
+	contrasts := ""
+	switch {
+	case len(c.Fits) > 2 && t.Sequence:
+		contrasts = "Each run was set against the others, and the runs from each one on against those before, with " +
+			"Bonferroni’s correction."
+	case len(c.Fits) > 2:
+		contrasts = "Each run was set against the others, with Bonferroni’s correction. The runs were not taken as a sequence."
+	}
+	unit := "node"
+	if t.Cluster != "" {
+		unit = "value of " + t.Cluster
+	}
+	variance := fmt.Sprintf("Variances were dyadic-robust (Aronow, Samii and Assenova 2015), from a jackknife that deletes "+
+		"one %s from all runs at once, and allowed for ties that last from run to run.", unit)
+	if t.Errors == blockmodel.IndependentErrors {
+		variance = "Different dyads were taken as independent, as in the runs, but ties were allowed to last from run to run."
+	}
+	return prose.Sentences("Change was tested on the maximum-likelihood fits, against the hypothesis that only the activity of "+
+		"blocks and nodes differs between the runs. A pair’s change is its own difference less the one that the unchanged pairs "+
+		"predict for it; the pairs that stood out were taken out of that baseline one at a time (Brown 1974).",
+		contrasts, variance,
+		"Tests were two-sided at 5%, with Holm’s correction over the pairs, the terms and a shift common to all pairs within "+
+			"blocks. The p-value of any change is the least adjusted one, with every pair in the baseline.")
+}
