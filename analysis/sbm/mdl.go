@@ -12,13 +12,13 @@ import (
 
 // A candidate is the best hierarchy that was found for one model.
 type candidate struct {
-	model       description.Model
-	levels      [][]int32
-	independent [][]int32 // the blocks that each search found on its own
-	length      float64
+	model  description.Model
+	levels [][]int32
+	apart  independent
+	length float64
 }
 
-func fitMDL(ctx context.Context, data *sample, options Options, result *Result) error {
+func fitMDL(ctx context.Context, data *sample, options Options, result *Result) (independent, error) {
 	g := data.Graph
 	var candidates []candidate
 	if options.DegreeCorrected != Corrected {
@@ -30,7 +30,7 @@ func fitMDL(ctx context.Context, data *sample, options Options, result *Result) 
 	analysis.ProgressOf(ctx).Begin("sweeps in search of blocks", 0)
 	analysis.Parallel(len(candidates), func(i int) { candidates[i].minimise(ctx, g, options) })
 	if err := ctx.Err(); err != nil {
-		return err
+		return independent{}, err
 	}
 	best := candidates[0]
 	undivided := math.Inf(1)
@@ -49,9 +49,8 @@ func fitMDL(ctx context.Context, data *sample, options Options, result *Result) 
 	result.DegreeCorrected = best.model.Corrected
 	result.DescriptionLength = analysis.Float(best.length)
 	result.OneBlockLength = analysis.Float(undivided)
-	result.Searches = best.independent
 	result.describe(data, best.levels)
-	return nil
+	return best.apart, nil
 }
 
 // describe fills in a hierarchy, and the estimates of its blocks.
@@ -66,6 +65,7 @@ func (r *Result) describe(data *sample, levels [][]int32) {
 	}
 	if data.Scored() {
 		r.WeightsGain = new(data.WeightsGain(r.Labels))
+		r.TypicalWeights = TypicalWeights(data.net.Within(data.dyads), r.Labels)
 	}
 	members := hardMemberships(r.Labels)
 	data.countByBlock(blockModes(data.dyads, r.Labels), &members).estimate(r)
@@ -108,11 +108,12 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 		return
 	}
 	for _, s := range pair {
-		c.independent = append(c.independent, s.best.levels()[0])
+		c.apart.blocks = append(c.apart.blocks, s.best.levels()[0])
 	}
 
 	gap := (pair[1].best.length - pair[0].best.length) / (pair[0].best.length + g.FixedCost(corrected))
 	rounds := c.laterRounds(g, options.Effort, gap)
+	c.apart.unfinished = rounds > 0
 	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
 		leader := pair[0].best
 		leader.labels = slices.Clone(leader.labels)

@@ -5,6 +5,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
 )
 
 // Reconcile describes the blocks of a stored fit in place of r's own, unless they are much worse. See [analysis.Accept].
@@ -12,10 +13,17 @@ func (r *Result) Reconcile(net *network.Network, options Options, stored *Result
 	data := newSample(net, options)
 	if r.Method == VEM {
 		r.reconcileVEM(data, stored)
-		return nil
+	} else if err := r.reconcileMDL(data, options, stored); err != nil {
+		return err
 	}
+	r.Checks = partition.Check(net, r.Labels)
+	r.Checks.Reconcile(stored.Checks)
+	return nil
+}
+
+func (r *Result) reconcileMDL(data *sample, options Options, stored *Result) error {
 	r.reconcilePosterior(stored.Posterior)
-	length, err := Score(net, options, stored)
+	length, err := Score(data.net, options, stored)
 	if err != nil || length > float64(r.DescriptionLength)+analysis.SearchMargin(length) {
 		return err
 	}

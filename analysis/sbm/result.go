@@ -1,6 +1,9 @@
 package sbm
 
-import "blockfit/analysis"
+import (
+	"blockfit/analysis"
+	"blockfit/analysis/partition"
+)
 
 // A Result is a fitted stochastic block model. Blocks are numbered from 0, the largest first.
 type Result struct {
@@ -30,15 +33,17 @@ type Result struct {
 	// WeightsGain is the amount by which the weights shorten the description, against weights that have nothing to do with the
 	// blocks. It is nil unless they were modelled and some differ.
 	WeightsGain *float64 `json:"weights_gain,omitempty"`
+	// TypicalWeights is then given too; see [TypicalWeights].
+	TypicalWeights [][]analysis.Float `json:"typical_weights,omitempty"`
 
 	// In the nested model: the number of blocks at each level, the finest first, and for each level but the last the block
 	// at the next that holds each of its blocks. The top, which has one block for each mode, is left out.
 	LevelBlocks []int     `json:"level_blocks,omitempty"`
 	Upper       [][]int32 `json:"hierarchy,omitempty"`
 
-	// Searches holds the finest blocks that two searches found, each on its own. Under VEM both were given the number of
-	// blocks. They are not stored.
-	Searches [][]int32 `json:"-"`
+	// Checks say how far two searches for the finest blocks agree, and whether degrees or triangles could have made the blocks.
+	// Under VEM both searches were given the number of blocks. A fit with a holdout has none.
+	Checks *partition.Checks `json:"checks,omitempty"`
 
 	// Under VEM: the integrated classification likelihood, the variational lower bound on the
 	// log-likelihood, and both for each number of blocks that was tried.

@@ -12,6 +12,7 @@ import (
 // pairs between two kinds are all open or all closed. The open pairs that are missing all the same are hidden.
 type sample struct {
 	*description.Graph
+	net   *network.Network
 	dyads *network.Dyads
 	kind  []uint8  // of each node
 	open  [][]bool // by kind, from and to
@@ -51,7 +52,7 @@ const listHiddenUpTo = 2000
 func newSample(net *network.Network, options Options) *sample {
 	observed := net.Dyads()
 	dyads := observed.Hiding(options.Holdout)
-	data := &sample{Graph: options.graph(net), dyads: dyads, visible: dyads.VisibleShare()}
+	data := &sample{Graph: options.graph(net), net: net, dyads: dyads, visible: dyads.VisibleShare()}
 	data.sortIntoKinds()
 	unobserved := observed.Unobserved().Listed
 	var hidden int

@@ -56,10 +56,11 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 		Unobserved:        net.Dyads().UnobservedCount(),
 		DescriptionLength: none, PlainLength: none, CorrectedLength: none, OneBlockLength: none, ICL: none, Bound: none,
 	}
+	var apart independent
 	if options.Method == VEM {
-		err = fitVEM(ctx, net.Unweighted(), data, options, result)
+		apart, err = fitVEM(ctx, net.Unweighted(), data, options, result)
 	} else {
-		err = fitMDL(ctx, data, options, result)
+		apart, err = fitMDL(ctx, data, options, result)
 	}
 	if err == nil && options.Posterior {
 		err = samplePosterior(ctx, data, options, result)
@@ -67,8 +68,18 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
+	if !data.dyads.HasHoldout() {
+		result.Checks = partition.Check(net, result.Labels, apart.blocks...)
+		result.Checks.Unfinished = apart.unfinished
+	}
 	result.Warnings = append(warnings(net, options, result), result.Warnings...)
 	return result, nil
+}
+
+// independent is what searches found that shared nothing with each other.
+type independent struct {
+	blocks     [][]int32 // of each search
+	unfinished bool      // whether the fit went on to improve on them
 }
 
 func warnings(net *network.Network, options Options, result *Result) (list analysis.Warnings) {

@@ -23,7 +23,7 @@ type selection struct {
 	started              int              // how many starts have been made; each has its own random stream
 }
 
-func fitVEM(ctx context.Context, net *network.Network, data *sample, options Options, result *Result) error {
+func fitVEM(ctx context.Context, net *network.Network, data *sample, options Options, result *Result) (apart independent, err error) {
 	sel := &selection{
 		ctx: ctx, data: data, parts: startingParts(net, data), seed: options.Seed, fits: map[int]*mixture{},
 		minBlocks: options.MinBlocks, maxBlocks: options.mostBlocks(data.Nodes),
@@ -32,10 +32,10 @@ func fitVEM(ctx context.Context, net *network.Network, data *sample, options Opt
 	sel.improve(options.Effort)
 	converged := sel.converge()
 	if ctx.Err() == nil {
-		result.Searches = sel.startTwice(sel.best().blocks)
+		apart.blocks = sel.startTwice(sel.best().blocks)
 	}
 	if err := ctx.Err(); err != nil {
-		return err
+		return apart, err
 	}
 	for _, k := range sel.counts() {
 		result.Curve = append(result.Curve, CurvePoint{k, sel.fits[k].icl, sel.fits[k].bound})
@@ -54,7 +54,7 @@ func fitVEM(ctx context.Context, net *network.Network, data *sample, options Opt
 			"the memberships were still drifting after %d iterations, a sign of blocks that barely differ; try a smaller %s",
 			finalPrecision.iterations, optionK)
 	}
-	return nil
+	return apart, nil
 }
 
 // reportTo numbers the blocks canonically, those that are no node's likeliest last, and fills in the

@@ -1,11 +1,38 @@
 package sbm
 
 import (
+	"math"
+	"slices"
+
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/analysis/sbm/internal/description"
 )
 
-// In a scored graph a state keeps the sum of the edges' scores beside every count of edges. This file keeps those sums,
+// TypicalWeights returns the geometric mean of the weights of the edges from each block to each other, where there are any.
+func TypicalWeights(net *network.Network, labels []int32) [][]analysis.Float {
+	blocks := int(slices.Max(labels)) + 1
+	logs, edges := make([]float64, blocks*blocks), make([]float64, blocks*blocks)
+	pairs := network.GroupPairs{Groups: blocks, Ordered: net.Directed()}
+	for edge := range net.Edges() {
+		pair := pairs.Index(int(labels[edge.Source]), int(labels[edge.Target]))
+		logs[pair] += math.Log(edge.Weight)
+		edges[pair]++
+	}
+	typical := make([][]analysis.Float, blocks)
+	for r := range typical {
+		typical[r] = make([]analysis.Float, blocks)
+		for s := range blocks {
+			typical[r][s] = analysis.NoFloat()
+			if pair := pairs.Index(r, s); edges[pair] > 0 {
+				typical[r][s] = analysis.Float(math.Exp(logs[pair] / edges[pair]))
+			}
+		}
+	}
+	return typical
+}
+
+// In a scored graph a state keeps the sum of the edges' scores beside every count of edges. What follows keeps those sums,
 // and finds the changes in description.Graph.WeightGain.
 
 // scoreRow returns the sums of scores of block r on side i.

@@ -11,16 +11,17 @@ import (
 
 // A HeatMap draws a matrix as colours, with grey for NaN.
 type HeatMap struct {
-	Title                 string
-	Rows, Columns         []string
-	RowLabel, ColumnLabel string
-	Value                 func(row, column int) float64
-	Scale                 Scale                        // fitted to the values if zero
-	Legend                string                       // what the colour means
-	Print                 bool                         // writes the values in cells that are large enough
-	Hover                 func(row, column int) string // may be nil, or return ""
-	Marked                func(row, column int) bool   // puts a dot in the cell; may be nil
-	Width                 float64                      // if 0, from half a page to a whole one, as the columns need
+	Title                   string
+	Rows, Columns           []string
+	RowLabel, ColumnLabel   string
+	Value                   func(row, column int) float64
+	Scale                   Scale                        // fitted to the values if zero
+	Legend                  string                       // what the colour means
+	Print                   bool                         // writes the values in cells that are large enough
+	Hover                   func(row, column int) string // may be nil, or return ""
+	Marked                  func(row, column int) bool   // puts a dot in the cell; may be nil
+	Width                   float64                      // if 0, from half a page to a whole one, as the columns need
+	RowLevels, ColumnLevels []Level                      // a hierarchy over the rows and the columns, the finest level first
 }
 
 // mostHovers bounds the cells that get a hover text, which takes a hundred bytes of SVG each.
@@ -45,25 +46,30 @@ func HeatMaps(maps ...HeatMap) *canvas.Canvas {
 // Draw draws the heat map.
 func (h HeatMap) Draw() *canvas.Canvas {
 	labels := min(widest(h.Rows, smallFont), longLabel)
+	bands := levelBand * float64(len(h.RowLevels)) // to the right; the levels' names take about as much on the left
 	if h.Width == 0 {
 		perColumn := 16
 		if h.Print {
 			perColumn = 31
 		}
-		h.Width = min(Page, max(Page/2, 60+labels+float64(perColumn*len(h.Columns))))
+		h.Width = min(Page, max(Page/2, 60+labels+bands+float64(perColumn*len(h.Columns))))
 	}
 	if h.Scale == (Scale{}) {
 		h.Scale = h.fittedScale()
 	}
 	c := newPanel(h.Title, h.Width)
 	font := labelFont
-	font.Size = min(11, max(7, (h.Width-labels-50)/float64(max(len(h.Columns), 1))))
+	font.Size = min(11, max(7, (h.Width-labels-50-2*bands)/float64(max(len(h.Columns), 1))))
 	font.Size = min(font.Size, max(7, Page/float64(max(len(h.Rows), 1)))) // a tall map has low rows
 	left := margin + min(widest(h.Rows, font), longLabel, max(0.22*h.Width, h.Width-60-14*float64(len(h.Columns)))) + gap
 	if h.RowLabel != "" {
 		left += 20
 	}
-	cells := canvas.Cells{Width: min(56, (h.Width-margin-left)/float64(max(len(h.Columns), 1))), Columns: len(h.Columns)}
+	if h.ColumnLevels != nil {
+		left = max(left, margin+smallFont.Measure(h.ColumnLevels[0].Name)+gap)
+		c.Height += levelBand * float64(len(h.ColumnLevels))
+	}
+	cells := canvas.Cells{Width: min(56, (h.Width-margin-left-bands)/float64(max(len(h.Columns), 1))), Columns: len(h.Columns)}
 	cells.Height = min(cells.Width, max(Page/float64(max(len(h.Rows), 1)), 2))
 	origin := canvas.Pt(left, c.Height)
 	for r := range h.Rows {
@@ -72,10 +78,11 @@ func (h HeatMap) Draw() *canvas.Canvas {
 		}
 	}
 	c.Cells(origin, cells)
+	h.drawLevels(c, origin, cells)
 	h.annotate(c, origin, cells)
 	rows, columns := evenSpans(h.Rows, origin.Y, cells.Height), evenSpans(h.Columns, origin.X, cells.Width)
 	addMatrixLabels(c, rows, columns, h.RowLabel, h.ColumnLabel, font)
-	addColorBar(c, left, h.Legend, axisScale{low: h.Scale.low, high: h.Scale.high}, h.Scale.color)
+	addColorBar(c, left, h.Legend, axisScale{Axis: Axis{Log: h.Scale.log}, low: h.Scale.low, high: h.Scale.high}, h.Scale.color)
 	c.Height += margin / 2
 	return c
 }

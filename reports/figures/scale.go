@@ -10,13 +10,21 @@ import (
 type Scale struct {
 	low, high float64
 	diverging bool
+	log       bool // low and high are then logarithms to base 10
 }
 
 // Sequential returns a scale that darkens from low to high.
 func Sequential(low, high float64) Scale { return Scale{low: low, high: high} }
 
 // Diverging returns a scale from blue at -limit through white at 0 to red at limit.
-func Diverging(limit float64) Scale { return Scale{-limit, limit, true} }
+func Diverging(limit float64) Scale { return Scale{low: -limit, high: limit, diverging: true} }
+
+// Ratios returns a logarithmic scale from blue at 1/limit through white at 1 to red at limit.
+func Ratios(limit float64) Scale {
+	scale := Diverging(math.Log10(limit))
+	scale.log = true
+	return scale
+}
 
 // The stops are those of ColorBrewer's Blues and RdBu, which are safe for colour-blind readers: Harrower and Brewer (2003),
 // "ColorBrewer.org", The Cartographic Journal 40, 27–37.
@@ -40,6 +48,9 @@ func ramp(stops []uint32, share float64) canvas.Color {
 }
 
 func (s Scale) color(value float64) canvas.Color {
+	if s.log {
+		value = math.Log10(value)
+	}
 	switch {
 	case math.IsNaN(value):
 		return grid

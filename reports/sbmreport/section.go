@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/sbm"
 	"blockfit/reports"
@@ -17,28 +18,24 @@ import (
 
 // Section reports a stochastic block model of a network.
 func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Result, look reports.Look) {
-	if !r.Counts {
+	if !r.Counts && r.WeightsGain == nil {
 		net = net.Unweighted()
 	}
-	s.Textf("%s", finding(r))
-	switch {
-	case net.EdgeCount() == 0:
-	case r.Modes != nil:
-		s.Table(fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes of its mode. Outside is the %s "+
-			"from one of its nodes to a node of the other mode; the partner is the block to which it is highest.",
-			rateName(r)), blockTable(r))
-		rateFigure(s, r)
-	case r.Blocks > 1:
-		s.Textf("%s", pattern(r))
-		s.Table(fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes. "+
-			"Within is the %s between two of its nodes, and outside that from one of them to a node of another block; the "+
-			"partner is the block to which it is highest.",
-			rateName(r)), blockTable(r))
-		rateFigure(s, r)
+	opening(s, r)
+	if net.EdgeCount() > 0 && r.Blocks > 1 {
+		caption := fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes of its mode. Outside is the %s "+
+			"from one of its nodes to a node of the other mode", rateName(r))
+		if r.Modes == nil {
+			s.Textf("%s", pattern(r))
+			caption = fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes. Within is the %s "+
+				"between two of its nodes, and outside that from one of them to a node of another block", rateName(r))
+		}
+		ratioFigures(s, net, r)
+		s.Table(caption+"; the partner is the block to which it is highest.", blockTable(r))
 	}
 	if r.Method == sbm.VEM {
 		iclCurve(s, r)
-		uncertainNodes(s, net, r, look)
+		dividedNodes(s, net, r, look)
 	}
 	posteriorSection(s, net, r, look)
 	partitionreport.Subsections(s, net, r.Labels, look)
@@ -58,9 +55,9 @@ type blockRates struct {
 	within, outside, highest float64 // highest is to the partner
 }
 
-func ratesOf(r *sbm.Result) []blockRates {
+func sumUp(r *sbm.Result, rates [][]analysis.Float) []blockRates {
 	all := make([]blockRates, r.Blocks)
-	for block, row := range r.B {
+	for block, row := range rates {
 		ties := blockRates{block: block, within: float64(row[block])}
 		for other, rate := range row {
 			if other != block && rate.Exists() {
@@ -78,11 +75,15 @@ func ratesOf(r *sbm.Result) []blockRates {
 	return all
 }
 
-// pattern says which blocks are communities and which are not.
+// pattern says which blocks are tied most within themselves. It likens them to communities only if the checks allow.
 func pattern(r *sbm.Result) string {
+	denser, densely, rates := "denser", "densely", r.B
+	if weightsMatter(r) {
+		denser, densely, rates = "more strongly tied", "strongly", strengths(r)
+	}
 	var outward []string
 	cohesive := 0
-	for _, t := range ratesOf(r) {
+	for _, t := range sumUp(r, rates) {
 		switch {
 		case t.within > t.highest:
 			cohesive++
@@ -90,61 +91,42 @@ func pattern(r *sbm.Result) string {
 			outward = append(outward, fmt.Sprintf("%d (to %d)", t.block+1, t.partner+1))
 		}
 	}
+	like := func(comparison string) string {
+		if r.Checks != nil && !r.Checks.Groups() {
+			return "."
+		}
+		return ", " + comparison + "."
+	}
 	switch cohesive {
 	case r.Blocks:
-		return "Every block is denser within than towards any other, as a community is."
+		return "Every block is " + denser + " within than towards any other" + like("as a community is")
 	case 0:
-		return "No block is denser within than towards every other, so these blocks are roles and not communities, " +
-			"like the sides of a bipartite network."
+		return "No block is " + denser + " within than towards every other" +
+			like("so these blocks are roles and not communities, like the sides of a bipartite network")
 	}
-	text := fmt.Sprintf("Of the %d blocks, %d %s denser within than towards any other, as a community is.",
-		r.Blocks, cohesive, prose.Agreeing(cohesive, "is", "are"))
+	text := fmt.Sprintf("Of the %d blocks, %d %s %s within than towards any other%s",
+		r.Blocks, cohesive, prose.Agreeing(cohesive, "is", "are"), denser, like("as a community is"))
 	if len(outward) > 0 {
-		text += fmt.Sprintf(" %s %s %s tied at least as densely to another block, as a periphery is to its core.",
-			prose.Agreeing(len(outward), "Block", "Blocks"), prose.Series(outward, 8), prose.Agreeing(len(outward), "is", "are"))
+		text += fmt.Sprintf(" %s %s %s tied at least as %s to another block%s", prose.Agreeing(len(outward), "Block", "Blocks"),
+			prose.Series(outward, 8), prose.Agreeing(len(outward), "is", "are"), densely, like("as a periphery is to its core"))
 	}
 	return text
 }
 
-// sides lists, among the largest blocks, those of the first mode and those of the second. With one mode each has them all.
-func sides(r *sbm.Result, largest int) (rows, columns []int) {
-	for block := range largest {
-		if r.Modes == nil || r.Modes[block] == 1 {
-			rows = append(rows, block)
-		}
-		if r.Modes == nil || r.Modes[block] == 2 {
-			columns = append(columns, block)
-		}
-	}
-	return rows, columns
-}
+// weightsMatter reports whether the weights differ between the pairs of blocks by enough to shorten the description.
+func weightsMatter(r *sbm.Result) bool { return r.WeightsGain != nil && *r.WeightsGain > 0 }
 
-func rateFigure(s *document.Section, r *sbm.Result) {
-	names := partitionreport.BlockNames(min(r.Blocks, partitionreport.NamedBlocks))
-	rows, columns := sides(r, len(names))
-	name := func(block int) string { return names[block] }
-	rate := func(row, column int) float64 { return float64(r.B[rows[row]][columns[column]]) }
-	figure := figures.HeatMap{
-		Rows: seq.Map(rows, name), Columns: seq.Map(columns, name), RowLabel: "block", ColumnLabel: "block",
-		Legend: "b", Print: true, Value: rate,
-		Hover: func(row, column int) string {
-			return fmt.Sprintf("%s to %s: b = %s", name(rows[row]), name(columns[column]), document.Number(rate(row, column)))
-		},
+// strengths multiplies each rate by the typical weight of its edges.
+func strengths(r *sbm.Result) [][]analysis.Float {
+	product := seq.Map(r.B, slices.Clone)
+	for block, row := range r.TypicalWeights {
+		for other, weight := range row {
+			if weight.Exists() {
+				product[block][other] *= weight
+			}
+		}
 	}
-	if r.Modes != nil {
-		figure.RowLabel, figure.ColumnLabel = "block of mode 1", "block of mode 2"
-	}
-	if rows == nil || columns == nil {
-		return
-	}
-	caption := fmt.Sprintf("The matrix b: the %s from a node of the row’s block to a node of the column’s.", rateName(r))
-	if r.DegreeCorrected {
-		caption += " These are averages over nodes whose degrees differ."
-	}
-	if len(names) < r.Blocks {
-		caption += fmt.Sprintf(" The %d largest of the %s are shown.", len(names), document.Count(r.Blocks, "block"))
-	}
-	s.Figure("rates", caption, figure.Draw())
+	return product
 }
 
 func iclCurve(s *document.Section, r *sbm.Result) {
@@ -171,20 +153,23 @@ func iclCurve(s *document.Section, r *sbm.Result) {
 		"Higher is better, and the line marks the choice.", chart.Draw())
 }
 
-// uncertainNodes counts the nodes whose block is uncertain, and lists the least certain if they may be named.
-func uncertainNodes(s *document.Section, net *network.Network, r *sbm.Result, look reports.Look) {
-	const certain = 0.9
+// dividedNodes counts the nodes that a variational fit spreads over several blocks, and lists some if they may be named.
+func dividedNodes(s *document.Section, net *network.Network, r *sbm.Result, look reports.Look) {
+	const whole = 0.9
 	if undivided(r) {
 		return
 	}
-	doubtful := doubtfulNodes(r.Memberships, certain)
-	section := s.Section("How certain the memberships are")
-	have := prose.Agreeing(max(len(doubtful), 1), "has", "have")
-	section.Textf("Of the %s, %s %s a probability below %g of being in the block given. "+
-		"Variational probabilities tend to be overconfident.",
-		document.Count(net.NodeCount(), "node"), prose.OrNone(len(doubtful)), have, certain)
-	if len(doubtful) > 0 && look.IDs {
-		section.Table("The least certain nodes.", leastCertainTable(net, r.Memberships, doubtful))
+	divided := doubtfulNodes(r.Memberships, whole)
+	section := s.Section("Nodes between blocks")
+	section.Textf("The fit gives each node a weight for each block. Of the %s, %s %s less than %g of it in the block given. "+
+		"These weights are no measure of confidence: a node with nearly all its weight in one block may be in another "+
+		"after a search with another seed. %s",
+		document.Count(net.NodeCount(), "node"), prose.OrNone(len(divided)), prose.Agreeing(max(len(divided), 1), "has", "have"),
+		whole, look.Sprintf("For probabilities, fit with %s and %s.", methodOption.Set("mdl"), analysis.Option("posterior")))
+	if len(divided) > 0 && look.IDs {
+		nodes := leastCertainTable(net, r.Memberships, divided)
+		nodes.Columns[2].Name, nodes.Columns[4].Name = "weight", "its weight"
+		section.Table("The most divided nodes.", nodes)
 	}
 }
 
@@ -197,6 +182,13 @@ func methods(r *sbm.Result) string {
 			"and two nodes are tied with a probability b that depends on their blocks. " +
 			"This model was fitted by variational EM from several starts, and fits were ranked by the integrated " +
 			"classification likelihood (ICL)."
+	}
+	if r.Nested {
+		text += " The model is nested: the edges between blocks are described by a block model of their own, and so on upwards."
+	}
+	if r.WeightsGain != nil {
+		text += " Each weight was replaced by the normal score of its rank, and each pair of blocks has its own mean score " +
+			"(after Peixoto, Phys. Rev. E 97, 012306, 2018)."
 	}
 	if r.Directed {
 		text += " The direction of edges was modelled."
@@ -214,5 +206,6 @@ func methods(r *sbm.Result) string {
 	if r.Counts {
 		text += " Weights counted as parallel edges."
 	}
-	return text + " The search is a heuristic, and other partitions may score nearly as well or better."
+	return prose.Sentences(text, "The search is a heuristic, and other partitions may score nearly as well or better.",
+		partitionreport.CheckMethods(r.Checks))
 }

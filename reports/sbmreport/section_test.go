@@ -2,6 +2,7 @@ package sbmreport
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -51,7 +52,10 @@ func TestRatesAreEdgesOverPairs(t *testing.T) {
 	blocks.HasNumbers("within", first, second)
 	blocks.HasNumbers("outside", between, between)
 	blocks.HasNumbers("partner", 2, 1)
-	reporttest.Contains(t, page.Figure("rates"), "1 to 2: b = "+document.Number(between))
+	ties := between * 30 * 20
+	overall := float64(net.EdgeCount()) / (50 * 49 / 2)
+	expected := 30 * 20 * (first*29 + between*20) / 49 * (second*19 + between*30) / 49 / overall
+	reporttest.Contains(t, page.Figure("rates"), fmt.Sprintf("1 to 2: %g edges, %s expected", ties, document.Number(expected)))
 	reporttest.Read(t, Summary(sbm.Options{}, r, reports.Look{})).Table("rho").HasNumbers("to 2", between, second)
 	reporttest.Export(t, Tables(), "b", net, r).HasNumbers("b", first, between, between, second)
 	reporttest.Contains(t, reporttest.Refusal(t, Tables(), "icl", net, r), "fit with [method vem]")
@@ -101,7 +105,7 @@ func TestDescriptionLengthIsSetAgainstTheAlternatives(t *testing.T) {
 
 func TestVariationalFitShowsItsCurveAndItsUncertainNodes(t *testing.T) {
 	net, _, r := fitted(t, sbm.Options{Method: sbm.VEM, MaxBlocks: 3})
-	section(t, net, r).Says("Of the 50 nodes, none has a probability below 0.9")
+	section(t, net, r).Says("Of the 50 nodes, none has less than 0.9", "no measure of confidence", "Two independent searches")
 
 	r.ICL, r.Curve = -100, []sbm.CurvePoint{{K: 1, ICL: -300}, {K: 2, ICL: -100}, {K: 3, ICL: -107.5}}
 	r.Memberships = &sbm.Memberships{Offsets: []int{0}}
@@ -112,11 +116,11 @@ func TestVariationalFitShowsItsCurveAndItsUncertainNodes(t *testing.T) {
 	}
 	page := section(t, net, r)
 	page.Says("highest among fits of 1 to 3 blocks", "runner-up has 3 blocks, and an ICL lower by 7.50",
-		"2 have a probability below")
+		"2 have less than 0.9")
 	uncertain := page.Table("next block")
 	uncertain.HasTexts("node", net.IDs()[7], net.IDs()[3])
 	uncertain.HasNumbers("block", 2, 1)
-	uncertain.HasNumbers("probability", 0.6, 0.8)
+	uncertain.HasNumbers("weight", 0.6, 0.8)
 	reporttest.Export(t, Tables(), "icl", net, r).HasNumbers("icl", -300, -100, -107.5)
 	if got := reporttest.Export(t, Tables(), "memberships", net, r).Cell("p1", 7).Number; got != 0.4 {
 		t.Errorf("node 7 has p1 = %v, want 0.4", got)

@@ -7,17 +7,21 @@ import (
 	"slices"
 	"strconv"
 
+	"blockfit/analysis"
 	"blockfit/analysis/sbm"
 	"blockfit/analysis/table"
 	"blockfit/reports"
 	"blockfit/reports/document"
+	"blockfit/reports/internal/seq"
+	"blockfit/reports/partitionreport"
+	"blockfit/reports/prose"
 )
 
 // Headline gives the number of blocks and their score.
 func Headline(r *sbm.Result) string {
 	blocks := document.Count(r.Blocks, "block")
-	if rows, columns := sides(r, r.Blocks); r.Modes != nil {
-		blocks = fmt.Sprintf("%d by %d blocks", len(rows), len(columns))
+	if first, second := blocksByMode(r); r.Modes != nil {
+		blocks = fmt.Sprintf("%d by %d blocks", first, second)
 	}
 	switch {
 	case r.Method == sbm.VEM:
@@ -32,7 +36,7 @@ func Headline(r *sbm.Result) string {
 func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section {
 	const widestMatrix = 8
 	s := document.New("")
-	s.Textf("%s", finding(r))
+	opening(s, r)
 	whole := "the nodes"
 	if r.Modes != nil {
 		whole = "its mode"
@@ -40,20 +44,65 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 	caption, blocks := "Each block's share rho of "+whole+", and b, its edges per pair of nodes", blockTable(r)
 	if r.Blocks <= widestMatrix {
 		blocks.Columns = blocks.Columns[:slices.IndexFunc(blocks.Columns, func(c table.Column) bool { return c.Name == "rho" })+1]
-		for to := range r.Blocks {
-			blocks.Columns = append(blocks.Columns, table.Column{
-				Name: "to " + strconv.Itoa(to+1), Cell: func(from int) table.Value { return table.Number(r.B[from][to]) },
-			})
-		}
+		blocks.Columns = append(blocks.Columns, matrixColumns(r.B)...)
 	} else {
 		caption += look.Sprintf("; `export %s` has all of b", reports.WhatOption.Set("b"))
 	}
 	s.Table(caption, blocks)
+	if weightsMatter(r) && r.Blocks <= widestMatrix {
+		s.Table("The typical weight of an edge (the geometric mean)",
+			table.Table{Rows: r.Blocks, Columns: slices.Concat(blocks.Columns[:1], matrixColumns(r.TypicalWeights))})
+	}
 	if len(r.Curve) > 1 {
 		s.Table("The best fit for each number of blocks", curveTable(r))
 	}
 	posteriorSummary(s, r)
 	return s
+}
+
+func matrixColumns(matrix [][]analysis.Float) []table.Column {
+	return seq.Map(seq.Indices(len(matrix)), func(to int) table.Column {
+		return table.Column{Name: "to " + strconv.Itoa(to+1), Cell: func(from int) table.Value { return table.Number(matrix[from][to]) }}
+	})
+}
+
+// opening says what was found, and how far to trust it.
+func opening(s *document.Section, r *sbm.Result) {
+	s.Textf("%s", finding(r))
+	if undivided(r) {
+		return
+	}
+	s.Textf("%s", prose.Sentences(levels(r), weightsFinding(r), partitionreport.Agreement(r.Checks)))
+	if doubts := partitionreport.Doubts(r.Checks); doubts != "" && weightsMatter(r) {
+		s.Textf("%s This check leaves out the weights.", doubts)
+	} else if doubts != "" {
+		s.Textf("%s", doubts)
+	}
+}
+
+func levels(r *sbm.Result) string {
+	switch {
+	case !r.Nested:
+		return ""
+	case r.Levels() == 1:
+		return "No level above these blocks shortens the description."
+	}
+	var above []string
+	for k, blocks := range r.LevelBlocks[1:] {
+		above = append(above, fmt.Sprintf("%s at level %d", document.Count(blocks, "block"), k+2))
+	}
+	return "These blocks are level 1 of a hierarchy, which joins them into " + prose.Series(above, len(above)) + "."
+}
+
+func weightsFinding(r *sbm.Result) string {
+	switch {
+	case r.WeightsGain == nil:
+		return ""
+	case weightsMatter(r):
+		return fmt.Sprintf("The weights depend on the blocks, which shortens the description by %s nats.",
+			document.Number(*r.WeightsGain))
+	}
+	return "The weights were modelled too, but are not shown to depend on the blocks."
 }
 
 // undivided reports whether each mode is one block.
@@ -63,9 +112,14 @@ func blockCount(r *sbm.Result) string {
 	if r.Modes == nil {
 		return document.Count(r.Blocks, "block")
 	}
-	rows, columns := sides(r, r.Blocks)
+	first, second := blocksByMode(r)
 	return fmt.Sprintf("%s (%d in the first mode and %d in the second)",
-		document.Count(r.Blocks, "block"), len(rows), len(columns))
+		document.Count(r.Blocks, "block"), first, second)
+}
+
+func blocksByMode(r *sbm.Result) (first, second int) {
+	second = len(seq.Filter(r.Modes, func(mode int) bool { return mode == 2 }))
+	return r.Blocks - second, second
 }
 
 // finding says what was found, and how it scores against the alternatives.

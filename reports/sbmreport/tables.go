@@ -58,17 +58,23 @@ func curveTable(r *sbm.Result) table.Table {
 
 // rateTable lists b with a row for each ordered pair of blocks.
 func rateTable(r *sbm.Result) table.Table {
-	return table.Table{Rows: r.Blocks * r.Blocks, Columns: []table.Column{
+	rates := table.Table{Rows: r.Blocks * r.Blocks, Columns: []table.Column{
 		{Name: "r", Cell: func(k int) table.Value { return table.Integer(k/r.Blocks + 1) }},
 		{Name: "s", Cell: func(k int) table.Value { return table.Integer(k%r.Blocks + 1) }},
 		{Name: "b", Cell: func(k int) table.Value { return table.Number(r.B[k/r.Blocks][k%r.Blocks]) }},
 	}}
+	if r.TypicalWeights != nil {
+		rates.Columns = append(rates.Columns, table.Column{Name: "typical_weight", Cell: func(k int) table.Value {
+			return table.Number(r.TypicalWeights[k/r.Blocks][k%r.Blocks])
+		}})
+	}
+	return rates
 }
 
 // blockTable describes each block.
 func blockTable(r *sbm.Result) table.Table {
 	columns := []string{"block", "nodes", "rho", "within", "outside", "partner", "to_partner"}
-	blocks := table.Of(ratesOf(r), columns, func(t blockRates) []table.Value {
+	blocks := table.Of(sumUp(r, r.B), columns, func(t blockRates) []table.Value {
 		var partner, rate table.Value
 		if t.highest > 0 {
 			partner, rate = table.Integer(t.partner+1), table.Number(t.highest)

@@ -6,6 +6,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/generative"
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
 	"blockfit/analysis/sbm"
 	"blockfit/reports"
 	"blockfit/reports/document"
@@ -38,7 +39,11 @@ func (m *SBM) Summary(look reports.Look) *document.Section {
 }
 
 func (m *SBM) Report(_ context.Context, in *Inputs, s *document.Section, look reports.Look) error {
-	sbmreport.Section(s, in.Network, m.Options, m.Result, look)
+	result := *m.Result
+	if result.Checks == nil { // the first algorithm stored none
+		result.Checks = partition.Check(in.Network, result.Labels)
+	}
+	sbmreport.Section(s, in.Network, m.Options, &result, look)
 	return nil
 }
 
