@@ -104,8 +104,8 @@ func (o Options) Check(net *network.Network) error {
 		return errNoEdges()
 	case o.Null != ModelNull && net.Dyads().HasUnobserved():
 		return analysis.InputErrorf("modularity would count the network's %s as empty; "+
-			"`fit sbm %s` leaves them out, and so does %s with such a fit",
-			analysis.Count(net.Dyads().UnobservedCount(), "unobserved pair"), optionMethod.Set("vem"), optionNull.Set("run:RUN"))
+			"`fit sbm` leaves them out, and so does %s with such a fit",
+			analysis.Count(net.Dyads().UnobservedCount(), "unobserved pair"), optionNull.Set("run:RUN"))
 	case o.Null == ModelNull && net.NodeCount() > MaxModelNodes:
 		return analysis.InputErrorf(
 			"a fitted model can be the null for at most %d nodes, and this one has %d; use %s, or derive a smaller network",

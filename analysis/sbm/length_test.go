@@ -78,14 +78,18 @@ func TestDescriptionLengthEqualsGraphTools(t *testing.T) {
 
 // Every change that the search predicts must be the change that a fresh count finds.
 func TestMovesAndMergesKeepTheLengthExact(t *testing.T) {
-	for seed := range uint64(72) {
+	for seed := range uint64(108) {
 		random := analysis.Random(seed, 0)
 		weights := []Weights{IgnoreWeights, CountWeights, ModelWeights}[seed%3]
 		net := randomNetwork(random, 30, 0.15, seed/3%3 == 1, 40)
 		if seed/3%3 == 2 {
 			net = randomTwoMode(random, 30, 0.3, 40)
 		}
-		g, corrected, nested := Options{Weights: weights}.graph(net), seed/9&1 != 0, seed/9&2 != 0
+		corrected, nested := seed/9&1 != 0, seed/9&2 != 0
+		if seed >= 72 {
+			net, corrected = partlyObserved(net, random, 0.2*float64(seed&1), 0.2), false
+		}
+		g := Options{Weights: weights}.graph(net)
 		s, fresh := newSearch(t.Context(), g, corrected, 1, g.Nodes, random), newState(g, corrected)
 		check := func(what string, want float64) {
 			fresh.loadNested(s.label, s.above(), 0)

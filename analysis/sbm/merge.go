@@ -140,6 +140,9 @@ func (s *state) mergeDelta(r, t int32, limit float64) float64 {
 		gain += s.weightsGainOfMerge(r, t)
 	}
 	delta := s.blockCost(r, s.size(t), ends) - s.blockCosts[r] - s.blockCosts[t] - gain
+	if s.unobserved != nil {
+		delta += s.unobservedDelta(s.shiftOfBlock(t, r))
+	}
 	if !s.corrected {
 		return delta
 	}
@@ -163,6 +166,10 @@ func (s *state) absorb(r, t int32) {
 	}
 	if s.Scored() {
 		s.absorbScores(r, t)
+	}
+	if s.unobserved != nil {
+		s.unobserved.apply(s.shiftOfBlock(t, r))
+		s.unobserved.listed.absorb(r, t)
 	}
 	for i := range s.counts {
 		for u, edges := range s.row(i, t) {

@@ -26,6 +26,9 @@ func (s *state) beginMove(v int32, pending *pendingMove) {
 			s.counts[i].countScores(&s.Sides[i], s.label, v)
 		}
 	}
+	if s.unobserved != nil {
+		s.unobserved.listed.beginMove(v, &s.unobserved.pending)
+	}
 }
 
 // removalDelta returns the delta of taking the node out of its block.
@@ -118,6 +121,9 @@ func (s *state) moveDelta(pending *pendingMove, to int32, limit float64) float64
 		gain += s.weightsGainOfArrival(r, to)
 	}
 	delta := pending.removalDelta - gain
+	if s.unobserved != nil {
+		delta += s.unobservedDelta(s.shiftOfNode(pending.node, to))
+	}
 	empties := s.size(r) == 1
 	opens := s.size(to) == 0
 	switch {
@@ -153,6 +159,9 @@ func (s *state) cancelMove(pending *pendingMove) {
 	if pending.lifted {
 		s.tree.Place(s.groupOf[pending.from], s.holds(pending.from, 1))
 	}
+	if s.unobserved != nil {
+		s.unobserved.listed.cancelMove(&s.unobserved.pending)
+	}
 	s.endMove(pending)
 }
 
@@ -179,6 +188,10 @@ func (s *state) applyMove(pending *pendingMove, to int32, delta float64) {
 	}
 	if s.Scored() {
 		s.moveScores(r, to)
+	}
+	if s.unobserved != nil {
+		s.unobserved.apply(s.shiftOfNode(v, to))
+		s.unobserved.listed.applyMove(&s.unobserved.pending, to, 0)
 	}
 	for i := range s.counts {
 		c := &s.counts[i]

@@ -142,7 +142,7 @@ func TestAPlantedHierarchyIsRecovered(t *testing.T) {
 	if mismatch := partition.Compare(result.LabelsAt(2), truth).Mismatch; mismatch > 0 {
 		t.Errorf("the levels have %v blocks, and the second misplaces %.3f of the nodes", result.LevelBlocks, mismatch)
 	}
-	if len(result.Searches) != 2 || partition.Compare(result.Searches[0], result.Searches[1]).Mismatch > 0.02 {
+	if result.Checks.Searches != 2 || result.Checks.Agreement < 0.95 {
 		t.Error("two searches should each have found the clear blocks")
 	}
 }
@@ -150,7 +150,8 @@ func TestAPlantedHierarchyIsRecovered(t *testing.T) {
 func TestBrokenHierarchiesAreNotScored(t *testing.T) {
 	net := randomTwoMode(analysis.Random(1, 0), 4, 1, 1)
 	for _, upper := range [][]int32{{0, 1, 2}, {0, 1, 0, 3}, {0, 0, 1, 1}, {0, 1, 0, -1}} {
-		if _, err := Score(net, Options{}, &Result{Nested: true, Labels: []int32{0, 1, 2, 3}, Upper: [][]int32{upper}}); err == nil {
+		broken := &Result{Nested: true, Labels: []int32{0, 1, 2, 3}, Upper: [][]int32{upper}}
+		if _, err := Score(net, Options{}, broken); err == nil {
 			t.Errorf("the groups %v were scored", upper)
 		}
 	}

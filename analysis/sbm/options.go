@@ -80,7 +80,7 @@ func (o Options) Resolve(net *network.Network) (Options, error) {
 	if net.TwoMode() && o.MinBlocks == 1 && o.MaxBlocks != 1 {
 		o.MinBlocks = 2
 	}
-	if o.Method == VEM && o.DegreeCorrected == Shorter {
+	if o.DegreeCorrected == Shorter && (o.Method == VEM || net.Dyads().HasUnobserved()) {
 		o.DegreeCorrected = Plain
 	}
 	if o.Method == VEM && o.Weights == ModelWeights {
@@ -115,17 +115,17 @@ func (o Options) checkShape(net *network.Network) error {
 		return analysis.InputErrorf("one of the two modes has no nodes, so there are no pairs to model")
 	case net.TwoMode() && o.MaxBlocks == 1:
 		return analysis.InputErrorf("no block holds both modes, and %s counts the blocks of both; give 2 or more", optionK)
-	case o.Method == MDL:
-		return checkObserved(net)
+	case o.DegreeCorrected == Corrected:
+		return checkObserved(net, optionDegreeCorrected.Set("yes"))
 	}
 	return nil
 }
 
-// checkObserved refuses unobserved pairs for the description length, which counts only edges and so takes them for empty.
-func checkObserved(net *network.Network) error {
+// checkObserved refuses unobserved pairs for a setting that would take them for empty.
+func checkObserved(net *network.Network, setting analysis.Setting) error {
 	if unobserved := net.Dyads().UnobservedCount(); unobserved > 0 {
-		return analysis.InputErrorf("%s would count the network's %s as empty; use %s, which leaves them out",
-			optionMethod.Set("mdl"), analysis.Count(unobserved, "unobserved pair"), optionMethod.Set("vem"))
+		return analysis.InputErrorf("%s would count the network's %s as empty; without it, they are left out",
+			setting, analysis.Count(unobserved, "unobserved pair"))
 	}
 	return nil
 }
@@ -203,8 +203,14 @@ func (o Options) observed(net *network.Network) *network.Network {
 // graph prepares the edges of a network that a holdout leaves, with the weights as the options take them.
 func (o Options) graph(net *network.Network) *description.Graph {
 	visible := net.Within(net.Dyads().Hiding(o.Holdout))
+	var g *description.Graph
 	if o.Weights == ModelWeights {
-		return description.NewScoredGraph(visible)
+		g = description.NewScoredGraph(visible)
+	} else {
+		g = description.NewGraph(o.observed(visible))
 	}
-	return description.NewGraph(o.observed(visible))
+	if o.Method != VEM { // whose likelihood leaves them out, and which needs the length only for its starts
+		g.LeaveOutUnobserved(net)
+	}
+	return g
 }

@@ -36,7 +36,7 @@ func (o Options) checkPosterior(net *network.Network) error {
 		return analysis.InputErrorf("with two modes and a single %s, %s could never move a block from one mode to the other; "+
 			"give a range, or leave it out", optionK, optionPosterior)
 	}
-	return nil
+	return checkObserved(net, analysis.Setting{Option: optionPosterior})
 }
 
 // samplePosterior adds the posterior to a fit by description length. If the chains meet a shorter description, the fit

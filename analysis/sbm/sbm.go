@@ -17,7 +17,7 @@
 //
 // With two modes no block holds nodes of both. MDL then uses the bipartite priors of Yen and Larremore, Phys. Rev. E 102,
 // 032309 (2020), and VEM is the latent block model of Govaert and Nadif, Comput. Stat. Data Anal. 52, 3233 (2008).
-// Only VEM can leave unobserved pairs out of its likelihood.
+// Both leave unobserved pairs out of the likelihood; MDL then has no degree correction.
 //
 // # Terms
 //
@@ -58,7 +58,7 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	}
 	var apart independent
 	if options.Method == VEM {
-		apart, err = fitVEM(ctx, net.Unweighted(), data, options, result)
+		apart, err = fitVEM(ctx, data, options, result)
 	} else {
 		apart, err = fitMDL(ctx, data, options, result)
 	}
@@ -168,8 +168,13 @@ func Score(net *network.Network, options Options, result *Result) (float64, erro
 	if result.Method == VEM {
 		return newMixture(newSample(net, options), result.blockModes(), *result.Memberships).icl, nil
 	}
-	if err := cmp.Or(checkCounts(options.observed(net)), checkObserved(net), checkHierarchy(net, result)); err != nil {
+	if err := cmp.Or(checkCounts(options.observed(net)), checkHierarchy(net, result)); err != nil {
 		return 0, err
+	}
+	if result.DegreeCorrected {
+		if err := checkObserved(net, optionDegreeCorrected.Set("yes")); err != nil {
+			return 0, err
+		}
 	}
 	model := description.Model{Corrected: result.DegreeCorrected, Nested: result.Nested}
 	return options.graph(net).Length(model, result.hierarchy()), nil

@@ -1,6 +1,7 @@
 package sbm
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -105,21 +106,72 @@ func TestBothMethodsRecoverTwoModeBlocks(t *testing.T) {
 	}
 }
 
-func TestNonRespondentsDoNotBecomeABlock(t *testing.T) {
+// partlyObserved makes some nodes non-respondents, and marks some other pairs as unobserved.
+func partlyObserved(net *network.Network, random *rand.Rand, silentShare, listedShare float64) *network.Network {
+	silent := make([]bool, net.NodeCount())
+	for v := range silent {
+		silent[v] = random.Float64() < silentShare
+	}
+	return observing(net, silent, func(_, _ int32) bool { return random.Float64() < listedShare })
+}
+
+func observing(net *network.Network, silent []bool, listed func(i, j int32) bool) *network.Network {
+	var pairs network.EdgeList
+	for i := range int32(net.NodeCount()) {
+		for j := range net.Dyads().Partners(i) {
+			if listed(i, j) {
+				pairs.Add(i, j)
+			}
+		}
+	}
+	dyads := must(net.Dyads().WithNonRespondents(silent).WithUnobserved(pairs))
+	return must(net.Within(dyads).WithShape(dyads.SecondMode(), dyads.Unobserved()))
+}
+
+// Given its blocks, a single arc is equally likely on each observed pair between two of them, and so is a single edge.
+func TestAnEdgeFallsOnTheObservedPairsAlike(t *testing.T) {
+	labels, silent := []int32{0, 0, 0, 1, 1, 1, 1}, []bool{false, true, false, false, true, true, false}
+	listed := func(i, j int32) bool { return i == 2 && j == 6 || i == 3 && j == 6 }
+	for _, c := range []struct {
+		shape         string
+		from, to      int32
+		observed, all float64 // a block's pairs are ordered, and include each node with itself
+	}{
+		{"undirected", 0, 3, 12 - 2 - 1, 12}, {"undirected", 3, 4, 16 - 2 - 2, 16},
+		{"directed", 0, 3, 12 - 4 - 1, 12}, {"directed", 3, 0, 12 - 6, 12}, {"directed", 3, 4, 16 - 6 - 1, 16},
+		{"two modes", 0, 3, 2*2 - 1, 12},
+	} {
+		edge := network.EdgeList{Sources: []int32{c.from}, Targets: []int32{c.to}}
+		net := must(network.FromEdges(network.NumberedIDs(7), edge, c.shape == "directed"))
+		if c.shape == "two modes" {
+			net = acrossModes(net, func(v int) bool { return v >= 3 })
+		}
+		fit := &Result{Labels: labels, Nested: true}
+		odds := math.Exp(must(Score(net, Options{}, fit)) - must(Score(observing(net, silent, listed), Options{}, fit)))
+		near(t, fmt.Sprint(c), odds, c.all/c.observed, 1e-9)
+	}
+}
+
+func TestUnobservedPairsDoNotBecomeBlocks(t *testing.T) {
 	for _, directed := range []bool{false, true} {
 		whole, truth := planted{sizes: equalSizes(3, 70), rate: where(same, 0.3, 0.04), directed: directed}.draw(1)
 		silent := make([]bool, len(truth))
 		for v := range silent {
 			silent[v] = v%5 < 2
 		}
-		net := must(whole.Within(whole.Dyads().WithNonRespondents(silent)).WithNonRespondents(silent))
-		result := must(Fit(t.Context(), net, Options{Method: VEM}))
-		if ami := partition.Cross(result.Labels, truth).AMI(); result.Blocks != 3 || ami < 0.9 {
-			t.Errorf("directed %v: %d blocks with an AMI of %.2f", directed, result.Blocks, ami)
+		unanswered := observing(whole, silent, func(_, _ int32) bool { return false })
+		hole := observing(whole, nil, func(i, j int32) bool { return silent[i] && silent[j] })
+		for k, method := range []Method{VEM, MDL, MDL} {
+			result := must(Fit(t.Context(), []*network.Network{unanswered, unanswered, hole}[k], Options{Method: method}))
+			if ami := partition.Cross(result.Labels, truth).AMI(); result.Blocks != 3 || ami < 0.9 || result.Nested != (k > 0) {
+				t.Errorf("case %d, directed %v: %d blocks with an AMI of %.2f", k, directed, result.Blocks, ami)
+			}
+			near(t, "b within a block", float64(result.B[0][0]), 0.3, 0.03)
 		}
-		near(t, "b within a block", float64(result.B[0][0]), 0.3, 0.03)
-		if _, err := Fit(t.Context(), net, Options{}); err == nil || !strings.Contains(err.Error(), "method=vem") {
-			t.Errorf("the description length gave %v", err)
+		for _, options := range []Options{{DegreeCorrected: Corrected}, {Posterior: true}} {
+			if _, err := Fit(t.Context(), hole, options); err == nil || !strings.Contains(err.Error(), "pairs as empty") {
+				t.Errorf("%+v gave %v", options, err)
+			}
 		}
 	}
 }

@@ -25,6 +25,8 @@ type state struct {
 	tree    *hierarchy.Tree // the levels above the blocks, or nil in the flat model
 	groupOf []int32         // of each slot, in the tree's lowest level
 
+	unobserved *unobservedCounts // nil if every pair was observed
+
 	counts     []sideCounts // beside graph.Sides
 	blockCosts []float64    // blockCost of each slot
 	countCosts []float64    // graph.CountCost of each number of blocks, or 0 until needed
@@ -110,6 +112,9 @@ func (s *state) load(labels []int32, spare int) {
 			s.sumScores(i)
 		}
 	}
+	if s.Unobserved != nil {
+		s.countUnobserved(spare)
+	}
 	s.blockCosts = analysis.Zeroed(s.blockCosts, s.capacity)
 	for _, r := range s.used {
 		s.blockCosts[r] = s.blockCost(r, 0, [2]int32{})
@@ -164,6 +169,9 @@ func (s *state) measure() float64 {
 	}
 	if s.Scored() {
 		length -= s.weightsGain()
+	}
+	if s.unobserved != nil {
+		length += s.unobservedLength()
 	}
 	return length
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"blockfit/analysis"
-	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 )
 
@@ -23,9 +22,9 @@ type selection struct {
 	started              int              // how many starts have been made; each has its own random stream
 }
 
-func fitVEM(ctx context.Context, net *network.Network, data *sample, options Options, result *Result) (apart independent, err error) {
+func fitVEM(ctx context.Context, data *sample, options Options, result *Result) (apart independent, err error) {
 	sel := &selection{
-		ctx: ctx, data: data, parts: startingParts(net, data), seed: options.Seed, fits: map[int]*mixture{},
+		ctx: ctx, data: data, parts: startingParts(data.net.Unweighted(), data), seed: options.Seed, fits: map[int]*mixture{},
 		minBlocks: options.MinBlocks, maxBlocks: options.mostBlocks(data.Nodes),
 	}
 	sel.scan(options.MaxBlocks != 0)

@@ -16,7 +16,8 @@ func TestBlocksAreNotCalledGroupsWhereThereAreNone(t *testing.T) {
 	const nodes = 200
 	ring := func(i, j int) float64 { return float64(analysis.OneIf(min((j-i+nodes)%nodes, (i-j+nodes)%nodes) <= 3)) }
 	hubs := func(i, j int) float64 { return 1 / (1 + math.Pow(float64((i+1)*(j+1)), 0.8)/60) }
-	for _, options := range []sbm.Options{{DegreeCorrected: sbm.Plain}, {Flat: true, DegreeCorrected: sbm.Plain}, {Method: sbm.VEM}} {
+	models := []sbm.Options{{DegreeCorrected: sbm.Plain}, {Flat: true, DegreeCorrected: sbm.Plain}, {Method: sbm.VEM}}
+	for _, options := range models {
 		for doubt, chance := range map[string]func(i, j int) float64{"far more triangles": ring, "only tiers of degree": hubs} {
 			net := reporttest.Simulate(t, nodes, chance)
 			r, err := sbm.Fit(t.Context(), net, options)

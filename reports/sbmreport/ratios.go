@@ -118,7 +118,7 @@ func (v view) heatMap(legend string, ratio func(r, s int) float64, hover func(r,
 
 // edgeCounts returns the edges from each block to each other, and those that would be expected if blocks differed only in how
 // many edges they have: the pair's dyads times b_r b_s / b, where b_r is the rate of edges from block r to any node, b_s that
-// from any node to block s, and b the overall rate. Without direction, half of a pair of blocks lies on each side of the diagonal.
+// from any node to block s, and b the overall rate. Without direction, half of each count lies on either side of the diagonal.
 func (v view) edgeCounts(net *network.Network) (observed [][]float64, expected func(r, s int) float64) {
 	observed = partition.Weights(net, v.labels, v.blocks)
 	counts := net.Dyads().CountBetween(v.labels, v.blocks)
@@ -160,7 +160,7 @@ func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Resu
 		return observed[r][s] / expected(r, s)
 	}, func(r, s int) string {
 		whole := cells(net, r, s)
-		return fmt.Sprintf("%s, %s expected", document.Count(int(whole*observed[r][s]), "edge"), document.Number(whole*expected(r, s)))
+		return document.Count(int(whole*observed[r][s]), "edge") + ", " + document.Number(whole*expected(r, s)) + " expected"
 	})
 	section.Figure("rates", "The edges from the row’s block to the column’s, over those expected if the blocks differed only in "+
 		"how many edges they have. Red is more and blue fewer, on a logarithmic scale; grey pairs have no edge."+v.extent(),
@@ -180,8 +180,8 @@ func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Resu
 // extent says which blocks and levels a figure has.
 func (v view) extent() (text string) {
 	if v.holders != nil {
-		text += " Each bar spans the blocks that a higher level joins. Levels arise even among blocks that are linked at random, " +
-			"so read one as structure only where the colours show it."
+		text += " Each bar spans the blocks that a higher level joins. Levels arise even among blocks that are linked at " +
+			"random, so read one as structure only where the colours show it."
 	}
 	if v.level > 1 {
 		text += fmt.Sprintf(" The figure starts at level %d, since the levels below have too many blocks to draw.", v.level)

@@ -203,6 +203,9 @@ func methods(r *sbm.Result) string {
 		text += fmt.Sprintf(" The likelihood leaves out %s, on the assumption that whether a pair is observed does not "+
 			"depend on whether it is tied.", document.Count(r.Unobserved, "unobserved pair"))
 	}
+	if r.Unobserved > 0 && r.Method == sbm.MDL {
+		text += " That is possible only without degree correction, which was therefore not tried."
+	}
 	if r.Counts {
 		text += " Weights counted as parallel edges."
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"blockfit/analysis"
 	"blockfit/analysis/sbm"
@@ -62,7 +61,7 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 
 func matrixColumns(matrix [][]analysis.Float) []table.Column {
 	return seq.Map(seq.Indices(len(matrix)), func(to int) table.Column {
-		return table.Column{Name: "to " + strconv.Itoa(to+1), Cell: func(from int) table.Value { return table.Number(matrix[from][to]) }}
+		return table.ColumnOf("to "+blockName(to), matrix, func(row []analysis.Float) table.Value { return table.Number(row[to]) })
 	})
 }
 
@@ -85,7 +84,7 @@ func levels(r *sbm.Result) string {
 	case !r.Nested:
 		return ""
 	case r.Levels() == 1:
-		return "No level above these blocks shortens the description."
+		return "No level above these blocks was found that shortens the description."
 	}
 	var above []string
 	for k, blocks := range r.LevelBlocks[1:] {

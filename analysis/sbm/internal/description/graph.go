@@ -19,6 +19,7 @@ type Graph struct {
 	Sides      []Side
 	Factorials LogFactorials
 	Partitions *PartitionTables
+	Unobserved *Unobserved // nil unless [Graph.LeaveOutUnobserved] found some
 }
 
 // A Side lists the edges from one of their ends. The Weights of its Adjacency are multiplicities.

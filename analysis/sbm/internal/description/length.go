@@ -19,6 +19,7 @@ type Model struct {
 func (g *Graph) Length(model Model, levels [][]int32) float64 {
 	blocks := g.tally(levels[0])
 	length := g.FixedCost(model.Corrected) + g.nodesCost(model.Corrected, levels[0], blocks) - g.weightsGain(blocks)
+	length += g.unobservedCost(levels[0], blocks)
 	if !model.Nested {
 		return length + g.CountCost(blocks.countByMode())
 	}

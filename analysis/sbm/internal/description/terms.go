@@ -8,7 +8,7 @@
 //	FixedCost + CountCost + Σ_r [BlockCost − WithinGain(e_rr)] − Σ_{r≠s} ln e_rs! − Σ_rk ln eta_rk! − Σ_rs WeightGain,
 //
 // where a pair of blocks counts once without direction, eta counts only under degree correction (once for each side), and
-// WeightGain only in a scored graph.
+// WeightGain only in a scored graph. Unobserved pairs add Σ_rs UnobservedCost.
 //
 // The nested model describes the matrix e_rs as a multigraph, by a block model of its own, and so on upwards. The things that
 // such a level sorts are its items, and its blocks are groups; the top level has one group for each mode. CountCost then

@@ -26,7 +26,8 @@ with and without degree correction, and keeps the shorter. In a random network i
 block. The model is nested: blocks are grouped, level upon level, so that small blocks can be
 told apart in a large network. Elsewhere, run:RUN@2 names the blocks of level 2.
 
-Weights count by their ranks, so their unit does not matter.
+Weights count by their ranks, so their unit does not matter. Unobserved pairs are left out,
+which is possible only without degree correction.
 
 The method vem fits the flat, plain model without weights by variational EM, and chooses the
 number of blocks by ICL.`,
