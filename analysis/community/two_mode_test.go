@@ -94,7 +94,7 @@ func TestRewiringKeepsTheModesAndTheDegrees(t *testing.T) {
 func TestOnlyAFittedNullTakesUnobservedPairs(t *testing.T) {
 	net := must(fromPairs(3, [2]int32{0, 1}).WithUnobserved(network.EdgeList{Sources: []int32{1}, Targets: []int32{2}}))
 	options := DefaultOptions()
-	if _, err := Fit(t.Context(), net, options); err == nil || !strings.Contains(err.Error(), "method=vem") {
+	if _, err := Fit(t.Context(), net, options); err == nil || !strings.Contains(err.Error(), "`fit sbm` leaves them out") {
 		t.Errorf("the null of degrees gave %v", err)
 	}
 	options.Null, options.Model = ModelNull, meanModel{net, func(_, _ int32) float64 { return 0.25 }}

@@ -48,7 +48,8 @@ func TestAnyLevelCanBeNamed(t *testing.T) {
 	agree("attr:division", "run:last@2", true)
 	agree("main@1", "main@2", false)
 
-	known := clitest.JSON[struct{ Result struct{ Blocks int } }](p, "fit", "blocks", "firm", "--by", "run:main@2")
+	p.Run("fit", "blocks", "firm", "--by", "run:main@2", "--label", "known")
+	known := clitest.JSON[struct{ Result struct{ Blocks int } }](p, "show", "known")
 	if known.Result.Blocks != 3 {
 		t.Errorf("level 2 gives %d known blocks", known.Result.Blocks)
 	}

@@ -61,7 +61,8 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 
 func matrixColumns(matrix [][]analysis.Float) []table.Column {
 	return seq.Map(seq.Indices(len(matrix)), func(to int) table.Column {
-		return table.ColumnOf("to "+blockName(to), matrix, func(row []analysis.Float) table.Value { return table.Number(row[to]) })
+		cell := func(row []analysis.Float) table.Value { return table.Number(row[to]) }
+		return table.ColumnOf("to "+blockName(to), matrix, cell)
 	})
 }
 
