@@ -77,7 +77,7 @@ type Frequency struct {
 // A Result is all that sampling gives.
 type Result struct {
 	Summary
-	// Shortest is the shortest hierarchy among the fits and the draws, with its blocks numbered from the largest.
+	// Shortest is the shortest hierarchy among the fits and the draws, with the blocks of each level numbered from the largest.
 	Shortest [][]int32
 	// Tallies says for each node how many of the aligned draws gave it each label. The first labels are the blocks of Shortest.
 	Tallies []Tally

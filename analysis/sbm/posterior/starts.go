@@ -62,15 +62,13 @@ func cutBlocks(levels [][]int32, most int, random *rand.Rand) [][]int32 {
 	return withBlocks(levels, labels)
 }
 
-// withBlocks returns a hierarchy with other blocks, numbered from the largest. Each must lie within a block of the second level.
+// withBlocks returns a hierarchy with other blocks, as [description.Levels] tidies it. Each must lie within a block of the
+// second level.
 func withBlocks(levels [][]int32, labels []int32) [][]int32 {
-	labels, blocks := partition.Canonical(labels)
-	if len(levels) == 1 {
-		return [][]int32{labels}
+	partitions, above := [][]int32{labels}, levels[0]
+	for _, parents := range levels[1:] {
+		above = relabel(above, parents)
+		partitions = append(partitions, above)
 	}
-	parents := make([]int32, blocks)
-	for v, r := range labels {
-		parents[r] = levels[1][levels[0][v]]
-	}
-	return append([][]int32{labels, parents}, levels[2:]...)
+	return description.Levels(partitions)
 }
