@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/partition"
+	"blockfit/analysis/sbm/internal/description"
 	"blockfit/analysis/sbm/internal/hierarchy"
 )
 
@@ -86,23 +87,17 @@ func noSnapshot() snapshot { return snapshot{length: math.Inf(1)} }
 
 // levels returns the blocks and the levels above them, without the top. At each level the largest block comes first.
 func (snap snapshot) levels() [][]int32 {
-	below, _ := partition.Canonical(snap.labels)
-	levels := [][]int32{below}
-	if snap.above == nil {
-		return levels
-	}
-	groups := slices.Clone(snap.above[0]) // of each node
-	for _, next := range snap.above[1:] {
-		numbered, _ := partition.Canonical(groups)
-		groupOf := make([]int32, slices.Max(below)+1)
-		for v, r := range below {
-			groupOf[r] = numbered[v]
-			groups[v] = next[groups[v]]
+	partitions := [][]int32{snap.labels}
+	if snap.above != nil {
+		groups := slices.Clone(snap.above[0]) // of each node
+		for _, next := range snap.above[1:] {
+			partitions = append(partitions, slices.Clone(groups))
+			for v, group := range groups {
+				groups[v] = next[group]
+			}
 		}
-		levels = append(levels, groupOf)
-		below = numbered
 	}
-	return levels
+	return description.Levels(partitions)
 }
 
 // keepIfShorter records the search's partition if it is allowed and the shortest so far.

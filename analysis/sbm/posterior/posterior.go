@@ -88,6 +88,5 @@ func Sample(ctx context.Context, p Problem) (*Result, error) {
 	target := mergesplit.NewTarget(p.Graph, p.Model, p.MinBlocks, p.MaxBlocks)
 	r := &run{problem: p}
 	analysis.Parallel(Chains, func(k int) { r.chains[k] = newRecorder(target, p, k) })
-	analysis.ProgressOf(ctx).Begin("sweeps of the posterior", 0)
 	return r.sample(ctx)
 }

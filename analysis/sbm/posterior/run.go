@@ -2,6 +2,7 @@ package posterior
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -22,8 +23,9 @@ type run struct {
 const (
 	fewestSweeps = 40
 	leastWork    = 50e6
-	mostWork     = 3000e6
-	trialShare   = 0.2 // of mostWork, after which the chains stop if all of it would clearly not be enough
+	usualWork    = 3000e6 // after which it is enough that the chains have mixed
+	budgetSweeps = 400    // the budget is these or usualWork, whichever is more
+	trialShare   = 0.2    // of the budget, after which the chains stop if all of it would clearly not be enough
 	soughtESS    = 2000
 	soughtRHat   = 1.01
 	warmupShare  = 0.2 // of the sweeps, however many they become
@@ -31,31 +33,48 @@ const (
 
 // sample lengthens the chains in rounds, until they have mixed well or the budget is spent.
 func (r *run) sample(ctx context.Context) (*Result, error) {
+	const nearlyAll = 0.9
 	effort := float64(r.problem.Effort)
-	sweeps := fewestSweeps * r.problem.Effort
+	sweeps, stage := fewestSweeps*r.problem.Effort, "sweeps of the posterior"
 	for {
+		analysis.ProgressOf(ctx).Begin(stage, Chains*(sweeps-r.chains[0].sweeps))
 		analysis.Parallel(Chains, func(k int) { r.chains[k].advance(ctx, sweeps) })
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		work := 0.0
-		for _, c := range r.chains {
-			work += float64(c.chain.Work())
-		}
-		summary := r.summarise()
-		share := work / (mostWork * effort) // of the budget
-		hopeless := share >= trialShare && summary.ESS/share < MinESS/2
-		spent := share >= 0.9 || hopeless
-		enough := work >= leastWork*effort && summary.ESS >= soughtESS*effort && summary.RHat <= soughtRHat
-		if spent || enough && summary.numbersAgree() {
+		summary, work := r.summarise(), r.work()/effort
+		ofUsual := work / usualWork
+		ofBudget := min(ofUsual, float64(sweeps)/effort/budgetSweeps)
+		hopeless := ofBudget >= trialShare && max(summary.ESS, r.lateESS())/ofBudget < MinESS/2
+		spent := ofBudget >= nearlyAll || hopeless
+		precise := work >= leastWork && summary.ESS >= soughtESS*effort && summary.RHat <= soughtRHat
+		if spent || (precise || ofUsual >= nearlyAll) && summary.numbersAgree() {
 			result := r.describe(summary)
 			if spent || result.Mixed {
 				return result, nil
 			}
 		}
-		growth := min(max(1.1*soughtESS*effort/summary.ESS, 1.3), 2.5, 1/share)
+		growth := min(max(1.1*soughtESS*effort/summary.ESS, 1.3), 2.5, 1/ofUsual)
+		if ofUsual >= nearlyAll {
+			growth = min(1.5, 1/ofBudget)
+		}
 		sweeps = int(math.Ceil(float64(sweeps) * growth))
+		stage = fmt.Sprintf("further sweeps of the posterior, which has %.0f effective draws", summary.ESS)
 	}
+}
+
+func (r *run) work() (work float64) {
+	for _, c := range r.chains {
+		work += float64(c.chain.Work())
+	}
+	return work
+}
+
+// lateESS is the effective size of the length in the second half of the sweeps. It shows that chains which were slow to leave
+// their starts have come to agree.
+func (r *run) lateESS() float64 {
+	_, ess := diagnose(r.series(r.chains[0].sweeps/2, func(p point) float64 { return p.length }))
+	return ess
 }
 
 func (s *Summary) numbersAgree() bool {
@@ -64,11 +83,11 @@ func (s *Summary) numbersAgree() bool {
 
 func (r *run) warmup() int { return int(warmupShare * float64(r.chains[0].sweeps)) }
 
-// series returns one of the monitored numbers after warm-up, by chain.
-func (r *run) series(of func(point) float64) [][]float64 {
+// series returns one of the monitored numbers from a sweep on, by chain.
+func (r *run) series(from int, of func(point) float64) [][]float64 {
 	series := make([][]float64, Chains)
 	for k, c := range r.chains {
-		points := c.points.from(r.warmup())
+		points := c.points.from(from)
 		series[k] = make([]float64, len(points))
 		for t, p := range points {
 			series[k][t] = of(p)
@@ -80,17 +99,17 @@ func (r *run) series(of func(point) float64) [][]float64 {
 // summarise fills in what the monitored numbers say.
 func (r *run) summarise() Summary {
 	s := Summary{Chains: Chains, Warmup: r.warmup(), Sweeps: r.chains[0].sweeps - r.warmup()}
-	lengths := r.series(func(p point) float64 { return p.length })
+	lengths := r.series(s.Warmup, func(p point) float64 { return p.length })
 	s.LengthMean, s.LengthSD = stat.MeanStdDev(slices.Concat(lengths...), nil)
 	s.RHat, s.ESS = diagnose(lengths)
 	s.Traces = traces(lengths)
 
-	blocks := r.series(func(p point) float64 { return p.blocks })
+	blocks := r.series(s.Warmup, func(p point) float64 { return p.blocks })
 	s.BlocksMean = stat.Mean(slices.Concat(blocks...), nil)
 	s.BlocksRHat, s.BlocksESS = diagnose(blocks)
 	s.Blocks = frequencies(blocks)
 	if r.problem.Model.Nested {
-		s.Levels = frequencies(r.series(func(p point) float64 { return p.levels }))
+		s.Levels = frequencies(r.series(s.Warmup, func(p point) float64 { return p.levels }))
 	}
 	return s
 }

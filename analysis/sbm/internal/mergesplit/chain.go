@@ -36,14 +36,16 @@ type Chain struct {
 	*state
 	random      *rand.Rand
 	usualBlocks int // sets how many merges and splits a sweep tries, which must not depend on the present number
-	scanChance  float64
+	methods     []method
 	pair        pair
 }
 
 // NewChain starts a chain from a hierarchy, in the form that [description.Graph.Length] takes. It is fastest if the posterior
 // has about usualBlocks blocks.
 func NewChain(target *Target, levels [][]int32, usualBlocks int, random *rand.Rand) *Chain {
-	return &Chain{state: newState(target, levels), random: random, usualBlocks: usualBlocks, scanChance: scanChance}
+	c := &Chain{state: newState(target, levels), random: random, usualBlocks: usualBlocks, methods: usualMethods}
+	c.pair.waiting = make([]bool, target.Graph.Nodes)
+	return c
 }
 
 // The moves that a sweep tries on a level, for each block that the level is expected to have.

@@ -164,10 +164,10 @@ func enumerate(target *Target) map[string]float64 {
 
 // A kind of move is tested alone. Some cannot reach every hierarchy, and are judged among those that they do reach.
 type kind struct {
-	name       string
-	move       func(c *Chain, lv *level)
-	scanChance float64
-	partial    bool
+	name    string
+	move    func(c *Chain, lv *level)
+	methods []method
+	partial bool
 }
 
 func moveRandomItem(c *Chain, lv *level) {
@@ -177,13 +177,14 @@ func moveRandomItem(c *Chain, lv *level) {
 
 var kinds = []kind{
 	{name: "items", move: moveRandomItem},
-	{name: "merges and allocations", move: (*Chain).splitOrMerge},
-	{name: "merges and scans", move: (*Chain).splitOrMerge, scanChance: 1},
-	{name: "resplits", move: (*Chain).tryResplit, scanChance: 0.5, partial: true},
+	{name: "merges and allocations", move: (*Chain).splitOrMerge, methods: []method{allocated, grown}},
+	{name: "merges and scans", move: (*Chain).splitOrMerge, methods: []method{refined}},
+	{name: "merges and scatterings", move: (*Chain).splitOrMerge, methods: []method{scattered}},
+	{name: "resplits", move: (*Chain).tryResplit, methods: usualMethods, partial: true},
 }
 
 func (k kind) step(c *Chain) {
-	c.scanChance = k.scanChance
+	c.methods = k.methods
 	for range 3 {
 		k.move(c, c.finest)
 	}

@@ -2,6 +2,20 @@ package mergesplit
 
 import "math"
 
+// A method is a way to propose a division. A merge is accepted only if its method could well have made the two blocks, so
+// each kind of division needs a method that suits it.
+type method int
+
+const (
+	allocated method = iota // the items choose a side in random order, which suits any pattern among few items
+	grown                   // they choose outwards from the anchors, which finds large and sparse communities
+	refined                 // grown, and then improved by Gibbs sampling
+	scattered               // at random, which suits two blocks that hardly differ
+)
+
+// usualMethods lists each method as often as it is drawn.
+var usualMethods = []method{allocated, allocated, allocated, grown, grown, grown, grown, refined, scattered, scattered}
+
 // choose makes a choice of Gibbs sampling between two blocks, of which the second is longer by delta. With a target,
 // it makes the target's k-th choice instead. It also returns the probability of the choice.
 func (c *Chain) choose(delta float64, target []bool, k int) (second bool, chance float64) {
@@ -34,14 +48,70 @@ func (p logProduct) value() float64 { return p.log + math.Log(p.rest) }
 // divide splits the block that holds the whole pair, at random or as a target says. It returns the log probability with which
 // its last step makes that division.
 func (c *Chain) divide(lv *level, target []bool) (logChance float64) {
-	if c.pair.scans == 0 {
+	const scans = 3
+	switch c.pair.method {
+	case scattered:
+		return c.scatter(lv, target)
+	case refined:
+		c.allocate(lv, nil)
+		for range scans - 1 {
+			c.scan(lv, nil)
+		}
+		return c.scan(lv, target)
+	default:
 		return c.allocate(lv, target)
 	}
-	c.allocate(lv, nil)
-	for range c.pair.scans - 1 {
-		c.scan(lv, nil)
+}
+
+// orderByGrowth puts the nodes of the pair in breadth-first order from the anchors, so that each comes after a neighbour if it
+// can. The order does not depend on how they are divided, so a split and its reverse use the same one.
+func (c *Chain) orderByGrowth() {
+	p := &c.pair
+	for _, v := range p.items {
+		p.waiting[v] = true
 	}
-	return c.scan(lv, target)
+	queue := append(p.queue[:0], p.anchors[:]...)
+	reach := func(nodes []int32) {
+		for _, v := range nodes {
+			if p.waiting[v] {
+				p.waiting[v] = false
+				queue = append(queue, v)
+			}
+		}
+		c.work += len(nodes)
+	}
+	for head, seed := 0, 0; len(queue) < len(p.anchors)+len(p.items); {
+		if head == len(queue) {
+			reach(p.items[seed : seed+1])
+			seed++
+			continue
+		}
+		for i := range c.sides {
+			reach(c.Graph.Sides[i].Row(int(queue[head])))
+		}
+		head++
+	}
+	copy(p.items, queue[len(p.anchors):])
+	p.queue = queue
+}
+
+// scatter divides the items without regard to their edges, by Pólya's urn, as the prior would. Of m items, a given n
+// go with the second anchor with the probability n! (m-n)! / (m+1)!.
+func (c *Chain) scatter(lv *level, target []bool) (logChance float64) {
+	p := &c.pair
+	s := c.open(lv, p.secondParent)
+	c.place(lv, p.anchors[1], s)
+	for k, item := range p.items {
+		second := c.random.IntN(k+2) < int(lv.size(s))
+		if target != nil {
+			second = target[k]
+		}
+		if second {
+			c.place(lv, item, s)
+		}
+	}
+	all, second, factorials := int32(len(p.items)), lv.size(s)-1, c.Graph.Factorials
+	return factorials.Of(all-second) + factorials.Of(second) - factorials.Of(all+1)
 }
 
 // allocate gives each anchor a new block, and lets the items join one of them in turn, by their posterior while the rest

@@ -13,16 +13,14 @@ import (
 type pair struct {
 	anchors       [2]int32
 	secondParent  int32   // of the second anchor's block; that of the first never changes
-	items         []int32 // in random order
+	items         []int32 // in the order in which they are divided
 	before, after []bool  // divisions: for each item, whether it is with the second anchor
-	scans         int     // of restricted Gibbs sampling, in each division
-}
+	method        method
 
-// Most divisions are sequential allocations alone, which are the cheapest. Scans find those that need more care.
-const (
-	scanChance       = 0.05
-	scansPerDivision = 3
-)
+	// The memory of orderByGrowth.
+	queue   []int32
+	waiting []bool // for each node; all false between calls
+}
 
 // mergesPerSplit is how much more often a merge is tried than a split. Most merges are refused at little cost.
 const mergesPerSplit = 2
@@ -37,11 +35,11 @@ func (c *Chain) prepare(lv *level) {
 	}
 	p.items = slices.DeleteFunc(p.items, func(item int32) bool { return item == p.anchors[0] || item == p.anchors[1] })
 	c.random.Shuffle(len(p.items), func(a, b int) { p.items[a], p.items[b] = p.items[b], p.items[a] })
-	p.before = p.division(lv, p.before)
-	p.scans = 0
-	if c.random.Float64() < c.scanChance {
-		p.scans = scansPerDivision
+	p.method = c.methods[c.random.IntN(len(c.methods))]
+	if (p.method == grown || p.method == refined) && lv.below == nil {
+		c.orderByGrowth()
 	}
+	p.before = p.division(lv, p.before)
 }
 
 // blocks returns the blocks of the anchors.
