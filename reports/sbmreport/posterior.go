@@ -64,7 +64,7 @@ func mixing(p *sbm.Posterior) string {
 	chains := fmt.Sprintf("The %d chains of %s", p.Chains, document.Count(p.Sweeps, "sweep"))
 	if p.Mixed {
 		return fmt.Sprintf("%s have mixed (R-hat %.3f, %s effective draws). Over the posterior, the description length is "+
-			"%.1f nats on average, with an SD of %.1f.", chains, p.RHat, prose.Whole(p.ESS), p.LengthMean, p.LengthSD)
+			"%.1f nats on average, with an SD of %.1f.", chains, p.RHat, prose.Whole(math.Floor(p.ESS)), p.LengthMean, p.LengthSD)
 	}
 	checks := checksOf(p)
 	failed := checks[slices.IndexFunc(checks, func(c check) bool { return !c.passed })]
@@ -219,7 +219,8 @@ func posteriorMethods(r *sbm.Result) string {
 	}
 	return fmt.Sprintf("The posterior gives each %s the weight exp(−description length) under the %s model, and is only as "+
 		"good as that model. It was sampled by moves of single nodes, merges and splits (Peixoto, Phys. Rev. E 102, 012305, "+
-		"2020). Each chain began from a search of its own, one with fewer blocks and one with more, and its first %s were "+
-		"dropped. The memberships come from %s, whose blocks were given common labels (Peixoto, Phys. Rev. X 11, 021003, 2021).",
+		"2020). Each chain began from a search of its own, two with their small blocks merged or cut, and its first "+
+		"%s were dropped. The memberships come from %s, whose blocks were given common labels "+
+		"(Peixoto, Phys. Rev. X 11, 021003, 2021).",
 		state, model, document.Count(p.Warmup, "sweep"), document.Count(p.Aligned, "draw"))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // start returns where chain k begins. Searches end near the peaks of the posterior, so two chains are sent further afield:
-// one with about half of its fit's blocks, and one with twice as many.
+// one with its fit's blocks merged in pairs, and one with them cut in two.
 func (p Problem) start(k int, random *rand.Rand) [][]int32 {
 	switch fit := p.Fits[k]; k {
 	case 2:
@@ -21,6 +21,10 @@ func (p Problem) start(k int, random *rand.Rand) [][]int32 {
 	}
 }
 
+// largestDisturbed is the largest block that a start makes or cuts. The halves of a block drift apart by chance, and take about
+// as many sweeps as they have nodes to come together again, however unlikely the cut is.
+const largestDisturbed = 500
+
 func countBlocks(labels []int32) int { return int(slices.Max(labels)) + 1 }
 
 // mergeSiblings joins random pairs of blocks that have the same parent, and leaves at least the fewest allowed.
@@ -30,6 +34,9 @@ func mergeSiblings(g *description.Graph, levels [][]int32, fewest int, random *r
 	left := len(members)
 	single := map[int32]int32{} // for each parent, a child that awaits a partner
 	for _, r := range random.Perm(len(members)) {
+		if len(members[r]) > largestDisturbed/2 {
+			continue
+		}
 		parent := int32(g.Mode(members[r][0]))
 		if len(levels) > 1 {
 			parent = levels[1][r]
@@ -54,7 +61,7 @@ func cutBlocks(levels [][]int32, most int, random *rand.Rand) [][]int32 {
 	labels := slices.Clone(levels[0])
 	for r := range min(len(members), most-len(members)) {
 		for _, v := range members[r] {
-			if random.IntN(2) == 0 {
+			if len(members[r]) <= largestDisturbed && random.IntN(2) == 0 {
 				labels[v] = int32(len(members) + r)
 			}
 		}
