@@ -2,9 +2,11 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"blockfit/analysis"
 	"blockfit/reports/document"
 	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
@@ -81,17 +83,9 @@ func (r Record) provenance(s *document.Section) {
 	when := fmt.Sprintf(" at %s, with blockfit %s:", spellMinute(r.Time), r.Blockfit)
 	s.Paragraph(plain("Recorded as "), code(r.ID), plain(when))
 	s.Code(canvas.Printable(r.Command))
-	var items [][]document.Span
-	for _, data := range r.Data {
-		items = append(items, []document.Span{
-			plain("Data: " + data.Network + ", version "), code(data.Version), plain(", with the hash "), code(data.Hash),
-			plain("; its attributes have the hash "), code(data.AttributesHash), plain("."),
-		})
-	}
-	items = append(items, seq.Map(r.Slices, Slice.spans)...)
-	items = append(items, seq.Map(r.Sources, Source.spans)...)
-	for _, id := range r.BuiltOn {
-		items = append(items, []document.Span{plain("Built on the run "), code(id), plain(".")})
+	items := slices.Concat(r.dataItems(), seq.Map(r.Sources, Source.spans))
+	if len(r.BuiltOn) > 0 {
+		items = append(items, listed("Built on the "+analysis.Plural(len(r.BuiltOn), "run")+" ", r.BuiltOn, "."))
 	}
 	options := "Options, as resolved: "
 	if r.Seed != nil {
@@ -100,6 +94,39 @@ func (r Record) provenance(s *document.Section) {
 	items = append(items, []document.Span{plain(options), code(r.Options)})
 	items = append(items, []document.Span{plain("To compute it again: "), code(r.recompute())})
 	s.Items(items...)
+}
+
+// dataItems name the networks by their hashes, and give the rules of slices. A series of them is named by its versions.
+func (r Record) dataItems() (items [][]document.Span) {
+	const mostInFull, mostSlices = 3, 5
+	plain, code := document.Plain, document.Code
+	if len(r.Data) > mostInFull {
+		lead := fmt.Sprintf("Data: %s, in the versions ", document.Count(len(r.Data), "network"))
+		versions := seq.Map(r.Data, func(data Data) string { return data.Version })
+		items = append(items, append(listed(lead, versions, ". "), code("blockfit networks VERSION"), plain(" gives the hashes.")))
+	} else {
+		items = seq.Map(r.Data, func(data Data) []document.Span {
+			return []document.Span{
+				plain("Data: " + data.Network + ", version "), code(data.Version), plain(", with the hash "), code(data.Hash),
+				plain("; its attributes have the hash "), code(data.AttributesHash), plain("."),
+			}
+		})
+	}
+	items = append(items, seq.Map(r.Slices[:min(len(r.Slices), mostSlices)], Slice.spans)...)
+	if more := len(r.Slices) - mostSlices; more > 0 {
+		lead := fmt.Sprintf("For the rule of %s, run ", document.Count(more, "more slice"))
+		items = append(items, []document.Span{plain(lead), code("blockfit networks NAME"), plain(".")})
+	}
+	return items
+}
+
+// listed writes ids between two texts.
+func listed(before string, ids []string, after string) (spans []document.Span) {
+	for _, id := range ids {
+		spans = append(spans, document.Plain(before), document.Code(id))
+		before = ", "
+	}
+	return append(spans, document.Plain(after))
 }
 
 func (r Record) recompute() string { return "blockfit replay " + r.ID }

@@ -43,7 +43,7 @@ func TestTwoCliquesAndAnIsolate(t *testing.T) {
 	members := reporttest.Export(t, Tables(), "blocks", net, r)
 	members.HasTexts("id", net.IDs()...)
 	members.HasNumbers("block", 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
-	reporttest.Contains(t, Headline(r), "3 communities, Q "+modularity)
+	reporttest.Contains(t, Headline(r), "2 communities and 1 lone node, Q "+modularity)
 
 	o.NullName = "run:abc"
 	reporttest.Read(t, Summary(o, r, reports.Look{})).Says("null run:abc", "rewirings=19 tests it")

@@ -2,13 +2,13 @@
 package prose
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"blockfit/analysis"
 	"blockfit/reports/document"
 	"blockfit/reports/internal/seq"
 )
@@ -86,16 +86,9 @@ func Sentences(all ...string) string {
 // Z95 is the half width of a 95% normal interval, in standard errors.
 const Z95 = 1.959964
 
-// ReadingOrder sorts labels that start with numbers by those numbers, so that 2 comes before 10.
+// ReadingOrder returns the places of the labels in their natural order, in which 2 comes before 10.
 func ReadingOrder(labels []string) []int {
-	numbers := seq.Map(labels, func(label string) uint64 {
-		digits := slices.IndexFunc([]byte(label+" "), func(c byte) bool { return c < '0' || c > '9' })
-		if number, err := strconv.ParseUint(label[:digits], 10, 64); err == nil {
-			return number
-		}
-		return math.MaxUint64
-	})
 	order := seq.Indices(len(labels))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
+	slices.SortStableFunc(order, func(a, b int) int { return analysis.CompareNatural(labels[a], labels[b]) })
 	return order
 }
