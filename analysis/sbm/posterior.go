@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"blockfit/analysis"
@@ -46,6 +47,12 @@ func samplePosterior(ctx context.Context, data *sample, options Options, result 
 	problem := posterior.Problem{
 		Graph: g, Model: description.Model{Corrected: result.DegreeCorrected, Nested: result.Nested},
 		MinBlocks: options.MinBlocks, MaxBlocks: options.mostBlocks(g.Nodes), Effort: options.Effort, Seed: options.Seed,
+	}
+	problem.Bisect = func(ctx context.Context, labels []int32, random *rand.Rand) []int32 {
+		s := newSearch(ctx, g, result.DegreeCorrected, problem.MinBlocks, problem.MaxBlocks, random)
+		s.load(labels, 0)
+		s.splitBySpectrum(1)
+		return s.label
 	}
 	problem.Fits[0] = result.hierarchy()
 	analysis.Parallel(posterior.Chains-1, func(k int) {

@@ -52,17 +52,18 @@ func benchFlatPosterior(b *harness.Bench)   { raceGraphToolsSampler(b, false) }
 func benchNestedPosterior(b *harness.Bench) { raceGraphToolsSampler(b, true) }
 
 // raceGraphToolsSampler compares the times for a thousand effective draws of the length. Ours includes the searches and the
-// warm-up, and graph-tool's leaves out its search. The proposals were not tuned on the last two networks.
+// warm-up, and graph-tool's leaves out its search. The proposals were not tuned on davis or on the planted groups.
 func raceGraphToolsSampler(b *harness.Bench, nested bool) {
 	const draws = 1000
 	inputs := []harness.Input{b.Real("karate"), b.Real("football"), b.Real("school")}
 	for _, name := range []string{"davis", "fungus"} {
 		inputs = append(inputs, harness.Input{Name: name + ", as one mode", Edges: b.Shared("data/" + name + "_edges.csv")})
 	}
-	for _, input := range inputs {
+	planted, _ := planting{groups: 5, nodes: 500, signal: 4}.write(b, 0)
+	for _, input := range append(inputs, planted) {
 		usage, ours := samplePosterior(b, input, nested, "--degree-corrected=yes")
 		usage.Seconds *= draws / ours.ESS
-		peer := sampleWithGraphTool(b, input.Edges, nested, 5)
+		peer := sampleWithGraphTool(b, input.Edges, nested, 4)
 		row := harness.Row{
 			Task: "`fit sbm --posterior`, for 1,000 effective draws", Input: input.Name, Ours: usage,
 			Peer: "graph-tool", PeerSeconds: peer.Seconds * draws / peer.ESS, MinSpeedup: 10,
@@ -140,31 +141,38 @@ func studyPosteriorExact(b *harness.Bench) {
 		[]string{"Graph", "Model", "Exact mean length", "Sampled", "graph-tool", "Largest error in P(B)", "Target"}, rows)
 }
 
-// studyPosteriorCalibration plants groups whose signal is little above the least that can be detected in a large network,
-// where (c_in - c_out)² = K² c: Decelle, Krzakala, Moore and Zdeborová, Phys. Rev. E 84, 066106 (2011).
+// A planting is a network of equal groups with a mean degree c. Its signal is (c_in - c_out)² / (K² c), and K groups can be
+// detected in a large network if that is above 1: Decelle, Krzakala, Moore and Zdeborová, Phys. Rev. E 84, 066106 (2011).
+type planting struct {
+	groups, nodes int
+	signal        float64
+}
+
+const plantedDegree = 8
+
+func (p planting) write(b *harness.Bench, stream int) (input harness.Input, truth []int32) {
+	random := analysis.Random(1, uint64(stream))
+	truth = make([]int32, p.nodes)
+	for v := range truth {
+		truth[v] = random.Int32N(int32(p.groups))
+	}
+	contrast := float64(p.groups) * math.Sqrt(p.signal*plantedDegree)
+	between := plantedDegree - contrast/float64(p.groups)
+	edges := tiedPairs(p.nodes, func(i, j int) bool {
+		return random.Float64()*float64(p.nodes) < between+contrast*float64(analysis.OneIf(truth[i] == truth[j]))
+	})
+	return writeGraph(b, fmt.Sprintf("%d nodes in %d planted groups", p.nodes, p.groups), p.nodes, edges), truth
+}
+
+// studyPosteriorCalibration plants groups so weak that the shortest description often has a single block.
 func studyPosteriorCalibration(b *harness.Bench) {
-	const (
-		networks = 6 // of each kind
-		degree   = 8
-	)
+	plantings := append(slices.Repeat([]planting{{2, 300, 2}, {3, 240, 2.2}}, 3),
+		planting{2, 1000, 2}, planting{3, 1200, 2.2}, planting{2, 2000, 2})
 	var stated, right, nodes [10]float64 // by tenths of the probability
 	mixed := 0
-	for k := range 2 * networks {
-		groups, size, signal := 2, 300, 2.0
-		if k >= networks {
-			groups, size, signal = 3, 240, 2.2
-		}
-		random := analysis.Random(1, uint64(k))
-		truth := make([]int32, size)
-		for v := range truth {
-			truth[v] = random.Int32N(int32(groups))
-		}
-		contrast := float64(groups) * math.Sqrt(signal*degree)
-		between := degree - contrast/float64(groups)
-		edges := tiedPairs(size, func(i, j int) bool {
-			return random.Float64()*float64(size) < between+contrast*float64(analysis.OneIf(truth[i] == truth[j]))
-		})
-		_, p := samplePosterior(b, writeGraph(b, fmt.Sprint("planted ", k), size, edges), true)
+	for k, planted := range plantings {
+		input, truth := planted.write(b, k)
+		_, p := samplePosterior(b, input, true)
 		if !p.Mixed {
 			continue
 		}
@@ -191,6 +199,7 @@ func studyPosteriorCalibration(b *harness.Bench) {
 		})
 	}
 	b.Table(fmt.Sprintf("How often a node's likeliest block is its planted one, in the %d of %d networks whose chains mixed. "+
-		"They have two or three groups, a mean degree of %d, and about twice the least signal that can be detected.",
-		mixed, 2*networks, degree), []string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
+		"They have 240 to 2,000 nodes, two or three groups, a mean degree of %d, and about twice the least signal that can be "+
+		"detected.", mixed, len(plantings), plantedDegree),
+		[]string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
 }

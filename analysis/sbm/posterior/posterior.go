@@ -12,6 +12,7 @@ package posterior
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"blockfit/analysis"
 	"blockfit/analysis/sbm/internal/description"
@@ -36,7 +37,10 @@ type Problem struct {
 	MinBlocks, MaxBlocks int // on the finest level
 
 	// Fits are the hierarchies that independent searches found, one for each chain.
-	Fits   [Chains][][]int32
+	Fits [Chains][][]int32
+	// Bisect returns a partition in which each block is cut along the strongest pattern that the blocks leave unexplained.
+	Bisect func(ctx context.Context, labels []int32, random *rand.Rand) []int32
+
 	Effort int // multiplies the effective size that is sought, and the budget
 	Seed   uint64
 }
@@ -87,6 +91,7 @@ type Result struct {
 func Sample(ctx context.Context, p Problem) (*Result, error) {
 	target := mergesplit.NewTarget(p.Graph, p.Model, p.MinBlocks, p.MaxBlocks)
 	r := &run{problem: p}
-	analysis.Parallel(Chains, func(k int) { r.chains[k] = newRecorder(target, p, k) })
+	analysis.ProgressOf(ctx).Begin("sweeps to start the chains", 0)
+	analysis.Parallel(Chains, func(k int) { r.chains[k] = newRecorder(ctx, target, p, k) })
 	return r.sample(ctx)
 }

@@ -124,7 +124,7 @@ func TestStartsAreDispersedWithinTheRange(t *testing.T) {
 	for _, c := range []struct{ fewest, most, coarse, fine int }{{1, 36, 3, 12}, {5, 8, 5, 8}, {6, 6, 6, 6}} {
 		p.MinBlocks, p.MaxBlocks = c.fewest, c.most
 		for k, want := range []int{6, 6, c.coarse, c.fine} {
-			start := p.start(k, analysis.Random(1, 0))
+			start := p.disperse(k, p.Fits[k], analysis.Random(1, 0))
 			if got := countBlocks(start[0]); got != want {
 				t.Errorf("within %d:%d, chain %d starts with %d blocks, want %d", c.fewest, c.most, k, got, want)
 			}
@@ -142,7 +142,7 @@ func TestChainsInMirroredModesHaveNotMixed(t *testing.T) {
 	target := mergesplit.NewTarget(p.Graph, p.Model, p.MinBlocks, p.MaxBlocks)
 	r := &run{problem: p}
 	for k := range r.chains {
-		r.chains[k] = newRecorder(target, p, k)
+		r.chains[k] = newRecorder(t.Context(), target, p, k)
 		r.chains[k].advance(t.Context(), 200)
 	}
 	result := r.describe(r.summarise())
@@ -172,5 +172,32 @@ func TestSamplingCanBeCancelled(t *testing.T) {
 	cancel()
 	if _, err := Sample(ctx, grid(t, 3, description.Model{})); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+// Two groups with 12 and 4 for c_in and c_out have twice the least signal that can be detected, and those with 9 and 7 an eighth.
+func TestACutLastsOnlyWhereThereAreGroups(t *testing.T) {
+	const nodes = 1000
+	truth := stretches(nodes/2, nodes/2)
+	for within, want := range map[float64]int{12: 2, 9: 1} {
+		random := analysis.Random(3, 0)
+		var list network.EdgeList
+		for v := range int32(nodes) {
+			for u := range v {
+				if random.Float64()*nodes < []float64{16 - within, within}[analysis.OneIf(truth[u] == truth[v])] {
+					list.AddWeighted(u, v, 1)
+				}
+			}
+		}
+		net, err := network.FromEdges(network.NumberedIDs(nodes), list, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := Problem{Graph: description.NewGraph(net), Model: description.Model{Nested: true}, MinBlocks: 1, MaxBlocks: nodes}
+		p.Bisect = func(context.Context, []int32, *rand.Rand) []int32 { return noisy(truth, 1, 0.2, random)[0].labels }
+		target := mergesplit.NewTarget(p.Graph, p.Model, p.MinBlocks, p.MaxBlocks)
+		if got := countBlocks(p.unfold(t.Context(), target, [][]int32{stretches(nodes)}, random)[0]); got != want {
+			t.Errorf("with a c_in of %g the start has %d blocks, want %d", within, got, want)
+		}
 	}
 }

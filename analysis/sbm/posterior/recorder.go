@@ -32,16 +32,17 @@ type draw struct {
 // firstStream keeps the chains' random streams apart from those of the searches.
 const firstStream = 1 << 32
 
-func newRecorder(target *mergesplit.Target, p Problem, k int) *recorder {
+func newRecorder(ctx context.Context, target *mergesplit.Target, p Problem, k int) *recorder {
 	const (
 		mostPoints = 8000
 		mostDraws  = 640        // which leaves 250 after thinning and warm-up
 		mostLabels = 10_000_000 // in all the draws of a chain
 	)
 	random := analysis.Random(p.Seed, firstStream+uint64(k))
+	start := p.disperse(k, p.unfold(ctx, target, p.Fits[k], random), random)
 	draws := max(min(mostDraws, mostLabels/p.Graph.Nodes), 32)
 	return &recorder{
-		chain:          mergesplit.NewChain(target, p.start(k, random), countBlocks(p.Fits[0][0]), random),
+		chain:          mergesplit.NewChain(target, start, countBlocks(p.Fits[0][0]), random),
 		points:         history[point]{limit: mostPoints, stride: 1},
 		partitions:     history[draw]{limit: draws, stride: 1},
 		shortest:       p.Fits[k],

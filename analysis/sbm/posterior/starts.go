@@ -8,10 +8,10 @@ import (
 	"blockfit/analysis/sbm/internal/description"
 )
 
-// start returns where chain k begins. Searches end near the peaks of the posterior, so two chains are sent further afield:
+// disperse gives the start of chain k. Searches end near the peaks of the posterior, so two chains are sent further afield:
 // one with its fit's blocks merged in pairs, and one with them cut in two.
-func (p Problem) start(k int, random *rand.Rand) [][]int32 {
-	switch fit := p.Fits[k]; k {
+func (p Problem) disperse(k int, fit [][]int32, random *rand.Rand) [][]int32 {
+	switch k {
 	case 2:
 		return mergeSiblings(p.Graph, fit, p.MinBlocks, random)
 	case 3:

@@ -57,9 +57,7 @@ const (
 
 // Sweep offers moves to every node, and tries merges and splits. It then does the like on each level above.
 func (c *Chain) Sweep() {
-	for v := range int32(c.Graph.Nodes) {
-		c.moveItem(c.finest, v)
-	}
+	c.MoveNodes()
 	c.moveBlocks(c.finest, float64(max(c.usualBlocks, 2)))
 	for lv := range c.upperLevels {
 		items := lv.below.blocks()
@@ -67,6 +65,13 @@ func (c *Chain) Sweep() {
 			c.moveItem(lv, lv.below.block(c.random.IntN(items))) // at random, as the order of the slots carries the chain's past
 		}
 		c.moveBlocks(lv, float64(items)/itemsPerGroup)
+	}
+}
+
+// MoveNodes offers moves to every node.
+func (c *Chain) MoveNodes() {
+	for v := range int32(c.Graph.Nodes) {
+		c.moveItem(c.finest, v)
 	}
 }
 
