@@ -30,7 +30,7 @@ func posteriorSummary(s *document.Section, r *sbm.Result) {
 	if !p.Mixed {
 		return
 	}
-	s.Textf("%s", prose.Sentences(blocksSpread(p), beyondShortest(r), certainty(r), explanationsFinding(p)))
+	s.Textf("%s", prose.Sentences(blocksSpread(p), certainty(r), explanationsFinding(p)))
 	if len(p.Explanations) > 1 {
 		s.Table("The explanations", explanationSummary(p))
 	}
@@ -45,7 +45,7 @@ func posteriorSection(parent *document.Section, net *network.Network, r *sbm.Res
 	s := parent.Section("How certain the blocks are")
 	s.Textf("%s", mixing(p))
 	if p.Mixed {
-		s.Textf("%s", prose.Sentences(blocksSpread(p), beyondShortest(r), levelsSpread(p), certainty(r)))
+		s.Textf("%s", prose.Sentences(blocksSpread(p), levelsSpread(p), certainty(r)))
 	}
 	chainsFigure(s, p)
 	if len(p.Blocks) > 1 || !undivided(r) {
@@ -142,13 +142,14 @@ func quantile(frequencies []posterior.Frequency, share float64) (number int) {
 
 func blocksSpread(p *sbm.Posterior) string { return spread(p.Blocks, "block") }
 
-// beyondShortest explains a posterior that has more blocks than the shortest description.
+// beyondShortest says so if a fit has a posterior that favours more blocks than its shortest description.
 func beyondShortest(r *sbm.Result) string {
-	if quantile(r.Posterior.Blocks, 0.5) <= r.Blocks {
+	p := r.Posterior
+	if p == nil || !p.Mixed || quantile(p.Blocks, 0.5) <= r.Blocks {
 		return ""
 	}
-	return fmt.Sprintf("So the shortest description, with %s, probably misses some: each partition with more is less likely, "+
-		"but there are so many that together they outweigh it.", document.Count(r.Blocks, "block"))
+	return fmt.Sprintf("The posterior favours more blocks, with a median of %d: each such partition is less likely than this one, "+
+		"but there are so many that together they outweigh it.", quantile(p.Blocks, 0.5))
 }
 
 func levelsSpread(p *sbm.Posterior) string {

@@ -38,7 +38,7 @@ func TestMixedChainsGiveProbabilities(t *testing.T) {
 	net, r := withPosterior(t)
 	page := section(t, net, r)
 	page.Says("have mixed", "The likeliest number of blocks is 3, with a probability of 60%, and the 95% interval is 2 to 3",
-		"1 has a probability below 0.9", "2 distinct explanations")
+		"favours more blocks, with a median of 3", "1 has a probability below 0.9", "2 distinct explanations")
 	page.Table("next block").HasTexts("node", net.IDs()[49])
 	page.Table("moved").HasNumbers("probability", 0.6, 0.4)
 	reporttest.Write(t, func(s *document.Section) { posteriorSection(s, net, r, reports.Look{}) }).Omits("least certain")
@@ -60,6 +60,6 @@ func TestUnmixedChainsGiveNoProbability(t *testing.T) {
 	r.Posterior.Mixed, r.Posterior.BlocksRHat = false, analysis.NoFloat()
 	for _, page := range []*reporttest.Page{section(t, net, r), reporttest.Read(t, Summary(sbm.Options{}, r, reports.Look{}))} {
 		page.Says("have not mixed: the R-hat of the number of blocks is infinite", "2 to 4 blocks")
-		page.Omits("a probability", "likeliest", "least certain")
+		page.Omits("a probability", "likeliest", "favours", "least certain")
 	}
 }

@@ -68,7 +68,7 @@ func matrixColumns(matrix [][]analysis.Float) []table.Column {
 
 // opening says what was found, and how far to trust it.
 func opening(s *document.Section, r *sbm.Result) {
-	s.Textf("%s", finding(r))
+	s.Textf("%s", prose.Sentences(finding(r), beyondShortest(r)))
 	if undivided(r) {
 		return
 	}
