@@ -237,20 +237,27 @@ func (e *Events) moved(renumbered []int, directed bool) *Events {
 
 // sort puts the rows in their canonical order.
 func (l *EventLog) sort() {
-	keys := make([]sortKey, len(l.Sources))
-	for row := range keys {
+	time := func(row int) uint64 {
+		if l.Times == nil {
+			return 0
+		}
+		return OrderedBits(l.Times[row])
+	}
+	key := func(row int) sortKey {
 		layer := Missing
 		if l.Layers != nil {
 			layer = l.Layers[row]
 		}
-		keys[row] = sortKey{0, pack(layer-Missing, l.Sources[row]), pack(l.Targets[row], int32(row))}
-		if l.Times != nil {
-			keys[row][0] = OrderedBits(l.Times[row])
-		}
+		return sortKey{time(row), pack(layer-Missing, l.Sources[row]), pack(l.Targets[row], int32(row))}
 	}
-	sortKeys(keys)
 	unsorted := slices.Clone(l.Weights)
-	for row, key := range keys {
+	sortRows(len(l.Sources), time, key, func(from int, sorted []sortKey) { l.put(from, sorted, unsorted) })
+}
+
+// put writes the rows from one on, given their sorted keys and the weights as they were listed.
+func (l *EventLog) put(from int, keys []sortKey, weights []float64) {
+	for k, key := range keys {
+		row := from + k
 		layer, source := unpack(key[1])
 		target, was := unpack(key[2])
 		l.Sources[row], l.Targets[row] = source, target
@@ -261,13 +268,13 @@ func (l *EventLog) sort() {
 			l.Layers[row] = layer + Missing
 		}
 		if l.Weights != nil {
-			l.Weights[row] = unsorted[was]
+			l.Weights[row] = weights[was]
 		}
 	}
-	for from, to := 0, 1; l.Weights != nil && from < len(keys); to++ {
-		if to == len(keys) || keys[to][0] != keys[from][0] || keys[to][1] != keys[from][1] || l.Targets[to] != l.Targets[from] {
-			slices.Sort(l.Weights[from:to])
-			from = to
+	for a, b := 0, 1; l.Weights != nil && a < len(keys); b++ {
+		if b == len(keys) || keys[b][0] != keys[a][0] || keys[b][1] != keys[a][1] || l.Targets[from+b] != l.Targets[from+a] {
+			slices.Sort(l.Weights[from+a : from+b])
+			a = b
 		}
 	}
 }

@@ -15,17 +15,17 @@ import (
 // An eventFile is 10M simulated contacts over 100 days, in no order.
 type eventFile struct {
 	nodes int
-	dates bool // whether the times are dates, or else seconds since 1970
+	times string // "dates", or "seconds" since 1970
 }
 
 const eventCount, eventDays = 10_000_000, 100
 
-func benchEventsAsDates(b *harness.Bench)   { eventFile{10_000, true}.measure(b) }
-func benchEventsAsSeconds(b *harness.Bench) { eventFile{1_000_000, false}.measure(b) }
+func benchEventsAsDates(b *harness.Bench)   { eventFile{10_000, "dates"}.measure(b) }
+func benchEventsAsSeconds(b *harness.Bench) { eventFile{1_000_000, "seconds"}.measure(b) }
 
 // write returns the paths of the events, and of the same rows without their times.
 func (f eventFile) write(b *harness.Bench) (timed, plain string) {
-	dir := b.Cached(fmt.Sprintf("events-%d-%t", f.nodes, f.dates), func(dir string) {
+	dir := b.Cached(fmt.Sprintf("events-%d-%s", f.nodes, f.times), func(dir string) {
 		b.WriteFile(filepath.Join(dir, "timed.csv"), func(w io.Writer) { f.writeRows(w, true) })
 		b.WriteFile(filepath.Join(dir, "plain.csv"), func(w io.Writer) { f.writeRows(w, false) })
 	})
@@ -45,7 +45,7 @@ func (f eventFile) writeRows(w io.Writer, timed bool) {
 		j := (i + 1 + random.IntN(f.nodes-1)) % f.nodes
 		second := start + random.Int64N(eventDays*24*60*60)
 		row = fmt.Appendf(row[:0], "n%d,n%d", i, j)
-		if timed && f.dates {
+		if timed && f.times == "dates" {
 			row = time.Unix(second, 0).UTC().AppendFormat(append(row, ','), time.DateTime)
 		} else if timed {
 			row = strconv.AppendInt(append(row, ','), second, 10)
@@ -55,10 +55,7 @@ func (f eventFile) writeRows(w io.Writer, timed bool) {
 }
 
 func (f eventFile) measure(b *harness.Bench) {
-	input := "10M events among " + harness.Count(f.nodes) + " nodes, with seconds"
-	if f.dates {
-		input = "10M events among " + harness.Count(f.nodes) + " nodes, with dates"
-	}
+	input := "10M events among " + harness.Count(f.nodes) + " nodes, with " + f.times
 	timed, plain := f.write(b)
 	p := b.Project()
 	stored := func() float64 {

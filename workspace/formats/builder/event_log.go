@@ -13,16 +13,31 @@ import (
 
 // each visits every event: each time of an edge, and each edge that has none.
 func (e *resolvedEvents) each(visit func(edge int, t float64)) {
-	timed := make([]bool, len(e.directions))
 	for k, t := range e.values {
-		timed[e.timeEdges[k]] = true
-		visit(int(e.timeEdges[k]), t)
+		visit(e.edgeOf(k), t)
 	}
-	for edge := range timed {
-		if !timed[edge] {
+	for edge, timed := range e.timed() {
+		if !timed {
 			visit(edge, math.NaN())
 		}
 	}
+}
+
+// edgeOf returns the edge of the time k.
+func (e *resolvedEvents) edgeOf(k int) int {
+	if e.timeEdges == nil {
+		return k
+	}
+	return int(e.timeEdges[k])
+}
+
+// timed tells which edges were given a cell for their time.
+func (e *resolvedEvents) timed() []bool {
+	timed := make([]bool, len(e.directions))
+	for k := range e.values {
+		timed[e.edgeOf(k)] = true
+	}
+	return timed
 }
 
 // An occasion is a pair of nodes, in the order listed, at one time and in one layer.
@@ -144,19 +159,13 @@ func (m *merger) withEvents(net *network.Network, e *resolvedEvents) (*network.N
 		return net.WithEvents(events), nil
 	}
 	listed, lines := e.values, e.timeLines
-	if untimed := e.firstUntimed(); untimed >= 0 {
+	if lines == nil {
+		lines = slices.Clip(e.lines[:len(listed)])
+	}
+	if untimed := slices.Index(e.timed(), false); untimed >= 0 {
 		listed, lines = append(listed, math.NaN()), append(lines, e.lines[untimed])
 	}
 	return net.WithEvents(events), times.WarnOfDoubts(listed, lines, events.EventLog, &m.Warnings)
-}
-
-// firstUntimed returns the first edge that was given no cell for its time, or -1.
-func (e *resolvedEvents) firstUntimed() int {
-	timed := make([]bool, len(e.directions))
-	for _, edge := range e.timeEdges {
-		timed[edge] = true
-	}
-	return slices.Index(timed, false)
 }
 
 // logOf lists the events as the merger treated their edges: without loops, and with two arcs for an edge among arcs.

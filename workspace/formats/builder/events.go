@@ -26,8 +26,8 @@ type listedEvents struct {
 	TimeName, LayerName string // as the file spells them
 	FileZone            string // the time zone that the file names, if any
 
-	times      times.Column
-	timeEdges  []int32 // the edge of each time; an edge may have several, or none
+	times      times.Feed
+	timeEdges  []int32 // the edge of each time, since an edge may have several or none; nil while each has one, on its own line
 	timeLines  []int32
 	layerCells *Column // by edge, as if edges were nodes
 	hasSpells  bool    // some edge has several times
@@ -35,9 +35,17 @@ type listedEvents struct {
 
 // AddTime gives an edge a time, or one more. A typed cell is as in [Builder.SetWeight].
 func (b *Builder) AddTime(edge int, cell []byte, typed bool, line int) {
-	last := len(b.timeEdges) - 1
-	b.hasSpells = b.hasSpells || last >= 0 && b.timeEdges[last] == int32(edge)
+	earlier := b.times.Len()
 	b.times.Add(cell, typed, line)
+	if b.timeEdges == nil {
+		if edge == earlier && int(b.Lines[edge]) == line {
+			return
+		}
+		for k := range earlier {
+			b.timeEdges, b.timeLines = append(b.timeEdges, int32(k)), append(b.timeLines, b.Lines[k])
+		}
+	}
+	b.hasSpells = b.hasSpells || earlier > 0 && b.timeEdges[earlier-1] == int32(edge)
 	b.timeEdges = append(roomFor(b.timeEdges, 1), int32(edge))
 	b.timeLines = append(roomFor(b.timeLines, 1), int32(line))
 }
@@ -105,7 +113,7 @@ func (b *Builder) resolveEvents() (*resolvedEvents, error) {
 	e := &resolvedEvents{listedEvents: b.listedEvents, ends: b.Ends, directions: b.directions, lines: b.Lines, weights: b.weights}
 	if b.times.Len() > 0 {
 		o.Times.Zone = cmp.Or(o.Times.Zone, b.FileZone)
-		values, clock, err := b.times.Resolve(b.TimeName, o.Times, b.Notation, &b.Warnings)
+		values, clock, err := b.times.Column().Resolve(b.TimeName, o.Times, b.Notation, &b.Warnings)
 		if err == nil {
 			e.values, e.clock = values, clock
 		} else if err := b.setTimesAside(err); err != nil {

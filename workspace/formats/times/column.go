@@ -88,13 +88,14 @@ type Column struct {
 	hasClock             bool
 }
 
-// Len returns the number of rows.
-func (c *Column) Len() int { return len(c.values) }
-
 // Add reads the time of the next row. A typed cell is one that a workbook stores as a number.
 func (c *Column) Add(cell []byte, typed bool, line int) {
-	if len(c.values) == cap(c.values) {
-		c.values = slices.Grow(c.values, 3*len(c.values)+1)
+	if len(c.values) == cap(c.values) { // append would clear the spare memory, and so make the system supply it
+		c.values = append(make([]float64, 0, 4*len(c.values)+1), c.values...)
+	}
+	if seconds, ok := parseUsual(cell); ok && c.hasClock { // an earlier cell is the example of its sort
+		c.values = append(c.values, seconds)
+		return
 	}
 	c.values = append(c.values, c.read(text.Clean(cell), typed, line))
 }

@@ -63,6 +63,24 @@ func parse(cell []byte) (moment, bool) {
 	return p.moment, ok
 }
 
+// parseUsual is a shortcut for 2024-03-01 09:30:00, the spelling of most large files. It returns the seconds since 1970.
+func parseUsual(cell []byte) (seconds float64, ok bool) {
+	if len(cell) != len(time.DateTime) || cell[4] != '-' || cell[7] != '-' || cell[10] != ' ' && cell[10] != 'T' ||
+		cell[13] != ':' || cell[16] != ':' {
+		return 0, false
+	}
+	var highest byte
+	pair := func(at int) int {
+		tens, ones := cell[at]-'0', cell[at+1]-'0'
+		highest = max(highest, tens, ones)
+		return 10*int(tens) + int(ones)
+	}
+	days, exists := daysSince1970(field{100*pair(0) + pair(2), 4}, pair(5), pair(8))
+	hour, minute, second := pair(11), pair(14), pair(17)
+	ok = exists && highest <= 9 && hour < 24 && minute < 60 && second < 60
+	return float64(days*clock.Day + int64(hour*clock.Hour+minute*60+second)), ok
+}
+
 // couldBeNumber spares most dates the slower test.
 func couldBeNumber(cell []byte) bool {
 	return len(cell) > 0 && bytes.IndexByte(cell[1:], '-') < 0 && bytes.IndexByte(cell, ':') < 0 && bytes.IndexByte(cell, '/') < 0
@@ -273,10 +291,20 @@ func daysSince1970(year field, month, day int) (days int64, exists bool) {
 	case year.digits != 4 || year.value == 0:
 		return 0, false
 	}
-	if month < 1 || month > 12 || day < 1 || day > 31 {
+	if month < 1 || month > 12 || day < 1 {
 		return 0, false
 	}
-	date := time.Date(year.value, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	const shortestMonth = 28
-	return date.Unix() / clock.Day, day <= shortestMonth || date.Day() == day
+	first := firstOfMonth(year.value, month)
+	return int64(first + day - 1), day <= shortestMonth || first+day <= firstOfMonth(year.value, month+1)
+}
+
+// firstOfMonth counts the days since 1970, with years that start in March so that a leap day comes last (Dershowitz and Reingold,
+// Calendrical Calculations, section 2.3). The month 13 is the next January.
+func firstOfMonth(year, month int) int {
+	if month <= 2 {
+		year, month = year-1, month+12
+	}
+	const fromYear0 = 719468
+	return 365*year + year/4 - year/100 + year/400 + (153*(month-3)+2)/5 - fromYear0
 }

@@ -15,11 +15,11 @@ import (
 )
 
 func resolve(o Options, cells ...string) ([]float64, network.Clock, error) {
-	var c Column
+	var c Feed
 	for k, cell := range cells {
 		c.Add([]byte(cell), false, k+1)
 	}
-	return c.Resolve("time", o, text.Notation{Usual: text.DecimalPoint}, new(analysis.Warnings))
+	return c.Column().Resolve("time", o, text.Notation{Usual: text.DecimalPoint}, new(analysis.Warnings))
 }
 
 // spellings are layouts of the standard library, with the finest step that each tells.
@@ -44,8 +44,8 @@ func TestDatesReadAsTheStandardLibraryWritesThem(t *testing.T) {
 				want = want.In(zone)
 			}
 			cell := want.Format(layout)
-			got, _, err := resolve(Options{DateOrder: "dmy"}, cell)
-			if err != nil || got[0] != float64(want.UnixMilli())/1000 {
+			got, _, err := resolve(Options{DateOrder: "dmy"}, cell, cell) // the second may take a shortcut
+			if err != nil || got[0] != float64(want.UnixMilli())/1000 || got[1] != got[0] {
 				t.Errorf("%s: got %v, %v; want %d ms", cell, got, err, want.UnixMilli())
 			}
 		}
@@ -67,11 +67,29 @@ func TestWhatIsNoTimeIsRefused(t *testing.T) {
 	for _, cell := range []string{
 		"2023-02-29", "2024-13-01", "31/31/2024", "2024-03-01 25:00", "2024-03-01 09:61", "2024-03-01 9:30 CST", "March",
 		"Monday", "1 March", "2024-03-01 13:00 pm", "2024-03-01 09:30+15:00", "2024-03-01T", "2024-W09", "3/4", "Inf",
-		"2024-03-01 2024-03-02", "2019-20", "2024-03-01 9:00-10:00x",
+		"2024-03-01 2024-03-02", "2019-20", "2024-03-01 9:00-10:00x", "1900-02-29 09:00:00", "2024-12-32 09:00:00",
+		"2024-03-0a 09:00:00",
 	} {
-		if got, _, err := resolve(Options{DateOrder: "dmy"}, "2024-03-01", cell); text.LineOf(err) != 2 {
+		if got, _, err := resolve(Options{DateOrder: "dmy"}, "2024-03-01 09:00", cell); text.LineOf(err) != 2 {
 			t.Errorf("%s: got %v, %v", cell, got, err)
 		}
+	}
+}
+
+func TestALongColumnKeepsItsOrderAndItsLines(t *testing.T) {
+	cells := make([]string, 50_000)
+	for k := range cells {
+		cells[k] = time.Unix(600*int64(k), 0).UTC().Format("01/02/2006 15:04")
+	}
+	got, _, err := resolve(Options{}, cells...)
+	for k := range cells {
+		if err != nil || got[k] != 600*float64(k) {
+			t.Fatalf("%s: got %v, %v", cells[k], got[k], err)
+		}
+	}
+	cells[40_000] = "soon"
+	if _, _, err := resolve(Options{}, cells...); text.LineOf(err) != 40_001 {
+		t.Errorf("got %v", err)
 	}
 }
 
