@@ -53,6 +53,7 @@ var eventCases = []formattest.Case{
 		Name: "a spreadsheet's days", Text: timed("date", "45352", "45353"), Want: "a-b b-c",
 		Events: "a,b,2024-03-01 b,c,2024-03-02", Warning: "spreadsheet",
 	},
+	{Name: "days or seconds", Text: timed("time", "45352.4", "45353.5"), Want: "a-b b-c", Warning: "spreadsheet"},
 	{Name: "a zone without dates", Text: timed("time", "1", "2"), Flags: "--time-zone UTC", Want: "!--time-origin"},
 	{Name: "an unknown zone", Text: timed("time", "1", "2"), Flags: "--time-zone Paris", Want: "!Europe/Paris"},
 	{Name: "no time, recognised", Text: timed("time", "1", "soon"), Want: "a-b b-c", Events: "none", Warning: "line 3"},

@@ -18,7 +18,7 @@ import (
 // The codes of this package's warnings.
 const (
 	ZonesMixed   analysis.Code = "zones_mixed"   // the times have several offsets from UTC, and no zone was named
-	UnitGuessed  analysis.Code = "unit_guessed"  // numbers were read as dates
+	UnitGuessed  analysis.Code = "unit_guessed"  // numbers were read as dates, or could have been
 	TimesFar     analysis.Code = "times_far"     // a few times lie far from the rest
 	TimesMissing analysis.Code = "times_missing" // some rows have no time
 )

@@ -38,6 +38,9 @@ func (c *Column) resolveNumbers(
 			text.Quote(c.number.cell), option.TimeZone, option.TimeOrigin)
 	case c.areYears(heading):
 		return network.Clock{Unit: network.Years}, nil
+	case c.couldBeSpreadsheetDays():
+		warn.Addf(UnitGuessed, "read numbers such as %s as seconds; if they are a spreadsheet's dates, "+
+			"format them as dates, or call their column date", c.number.cell)
 	}
 	return network.Clock{Unit: network.Seconds}, nil
 }
@@ -120,6 +123,13 @@ func fromDigits(x float64) float64 {
 		}
 	}
 	return math.NaN()
+}
+
+// couldBeSpreadsheetDays accepts numbers that as days would lie within ten years, and as seconds within an hour.
+func (c *Column) couldBeSpreadsheetDays() bool {
+	first := c.values[slices.IndexFunc(c.values, func(x float64) bool { return !math.IsNaN(x) })]
+	near := func(x float64) bool { return isSpreadsheetDay(x) && math.Abs(x-first) < clock.Hour }
+	return !strings.Contains(c.number.cell, ":") && c.all(near)
 }
 
 // isSpreadsheetDay accepts the numbers that a spreadsheet holds for the dates from 1954 to 2064.
