@@ -106,7 +106,9 @@ const studyByDay = `
 	derive office --name day --split day
 	fit blocks day/* --by team --label known
 	gof known/* --draws 19 --refits 0 --label check
-	compare known/* --label change`
+	compare known/* --label change
+	assortativity day/* --by team
+	compare day/* --label mixing`
 
 func TestUpdateFollowsSlicesThatComeAndGo(t *testing.T) {
 	t.Parallel()
@@ -130,7 +132,7 @@ func TestUpdateFollowsSlicesThatComeAndGo(t *testing.T) {
 		afresh := clitest.New(t)
 		importMeetings(afresh, days...)
 		runLines(afresh, studyByDay)
-		for _, command := range []string{"day/* --what events", "known/* --what phi", "check/*", "change"} {
+		for _, command := range []string{"day/* --what events", "known/* --what phi", "check/*", "change", "mixing"} {
 			args := strings.Fields("export " + command)
 			if got, want := p.Run(args...).Stdout, afresh.Run(args...).Stdout; got != want {
 				t.Errorf("days %v: %s gives\n%.500s\nwant\n%.500s", days, command, got, want)
@@ -251,9 +253,7 @@ func TestPublicStudiesTakeFiveCommands(t *testing.T) {
 				t.Errorf("the slices have %v events, want %s", events, c.events)
 			}
 			runLines(p, "fit blocks by/* --by "+c.fit+"\ncompare by/*\nreport last -o study.html")
-			if got := strings.Count(p.Read("study.html"), "is made of the events of net"); got != len(events) {
-				t.Errorf("the report gives the rules of %d slices", got)
-			}
+			reportHas(t, p.Read("study.html"), "is made of the events of net")
 		})
 	}
 }

@@ -81,6 +81,10 @@ func leiden(null string) *models.Communities {
 	return &models.Communities{Options: models.CommunityOptions{Method: "leiden", Resolution: 1, Null: null, Rewirings: new(2)}}
 }
 
+func mixing() models.Model {
+	return &models.Assortativity{Options: models.AssortativityOptions{By: []string{"team"}}}
+}
+
 // everyStep has a step of each type, and a run of each kind.
 func (s study) everyStep() []Step {
 	return []Step{
@@ -97,6 +101,10 @@ func (s study) everyStep() []Step {
 		Fit{Network: "office", Model: &models.Latent{Options: latent.Options{Starts: 1}}, Label: "map"},
 		Fit{Network: "staff", Model: &models.Latent{Options: latent.Options{Starts: 1}}, Label: "staff-map"},
 		Fit{Network: "office", Model: &models.Assortativity{Options: models.AssortativityOptions{By: []string{"run:found"}}}},
+		Fit{Network: "office", Model: mixing(), Label: "mixing/office"},
+		Fit{Network: "staff", Model: mixing(), Label: "mixing/staff"},
+		Compare{Operands: []string{"mixing/*"}},
+		Fit{Network: "office", Model: &models.Nodes{Options: models.NodesOptions{By: []string{"team"}}}},
 		Check{Options: models.GofOptions{Run: "plain"}, Seed: 1},
 		Simulate{Target{Name: "replica"}, Simulation{Seed: 3, Run: "plain"}},
 		Compare{Operands: []string{"plain", "aged"}, Label: "terms"},
