@@ -14,9 +14,10 @@ import (
 
 // An Embedding is a named map of nodes, whose ids are in byte order as a network's are.
 type Embedding struct {
-	Name      string
-	IDs       []string
-	Positions geometry.Points
+	Name       string
+	IDs        []string
+	Positions  geometry.Points
+	NoGeometry bool // whether its fit found none
 }
 
 // A Comparison says how two embeddings differ on the nodes that they share.
@@ -31,6 +32,8 @@ type Comparison struct {
 	// Congruence is 1 for maps of the same shape, whatever their sizes, and near 0 for unrelated ones.
 	Congruence analysis.Float `json:"congruence"`
 	Moved      []Move         `json:"moved"` // the furthest first
+	// NoGeometry names the embeddings whose fits found none, which makes the comparison one of noise.
+	NoGeometry []string `json:"no_geometry,omitempty"`
 
 	Warnings analysis.Warnings `json:"-"`
 	moves    []Move            // of all the nodes
@@ -103,6 +106,11 @@ func Compare(a, b Embedding) (*Comparison, error) {
 	slices.SortFunc(moves, func(x, y Move) int { return cmp.Or(cmp.Compare(rounded(y), rounded(x)), cmp.Compare(x.ID, y.ID)) })
 	c.moves = moves
 	c.Moved = slices.Clone(moves[:min(len(moves), listedMoves)])
+	for _, e := range []Embedding{a, b} {
+		if e.NoGeometry && !slices.Contains(c.NoGeometry, e.Name) {
+			c.NoGeometry = append(c.NoGeometry, e.Name)
+		}
+	}
 	if c.Nodes < max(len(a.IDs), len(b.IDs)) {
 		c.Warnings.Addf(analysis.NodesLeftOut, "only the %d shared nodes are compared: %s has %d and %s has %d",
 			c.Nodes, a.Name, len(a.IDs), b.Name, len(b.IDs))

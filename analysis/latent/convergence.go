@@ -27,9 +27,9 @@ func monitoredDyads(d *data, random *rand.Rand) (monitored []dyad) {
 	order := random.Perm(d.nodes())
 	neighbours := d.net.Neighbours()
 	for k, i := range order {
-		monitored = append(monitored, dyad{int32(i), int32(order[(k+1)%len(order)])})
+		monitored = append(monitored, dyad{I: int32(i), J: int32(order[(k+1)%len(order)])})
 		if row := neighbours.Row(i); len(row) > 0 {
-			monitored = append(monitored, dyad{int32(i), row[random.IntN(len(row))]})
+			monitored = append(monitored, dyad{I: int32(i), J: row[random.IntN(len(row))]})
 		}
 	}
 	return monitored
@@ -114,13 +114,23 @@ func (g chainGroup) series(of func(*history) []float64) [][]float64 {
 }
 
 func interceptsOf(h *history) []float64 { return h.intercepts }
-func priorSDsOf(h *history) []float64   { return h.priorSDs }
 func logLiksOf(h *history) []float64    { return h.logLiks }
+
+// scalesOf returns the series of one of the prior's scales.
+func scalesOf(scale int) func(*history) []float64 {
+	return func(h *history) []float64 {
+		series := make([]float64, len(h.scales))
+		for k, scales := range h.scales {
+			series[k] = scales[scale]
+		}
+		return series
+	}
+}
 
 func (h *history) distances(pair dyad) []float64 {
 	distances := make([]float64, len(h.states))
 	for k := range h.states {
-		distances[k] = h.states[k].Positions.Distance(int(pair.i), int(pair.j))
+		distances[k] = h.states[k].Positions.Distance(int(pair.I), int(pair.J))
 	}
 	return distances
 }
@@ -143,11 +153,11 @@ func agreeingSets(histories []*history, monitored []dyad) (sets [][]*history) {
 
 func (h *history) meanLogDensity() float64 {
 	later := h.laterHalf()
-	pr := normalPrior(stat.Mean(later.priorSDs, nil))
 	sum := 0.0
 	if !h.chain.samplesPriorSD { // a sampled s adapts to the map, so the prior hardly favours any one
 		for _, state := range later.states {
-			sum += pr.logDensity(State{state.Intercept, state.Positions.Centred()})
+			centred := State{Intercept: state.Intercept, Positions: state.Positions.Centred()}
+			sum += h.chain.target.logPrior(h.chain.prior, centred)
 		}
 	}
 	return stat.Mean(later.logLiks, nil) + sum/float64(len(later.states))

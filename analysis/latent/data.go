@@ -1,6 +1,9 @@
 package latent
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"sync"
 
 	"blockfit/analysis"
@@ -18,7 +21,7 @@ type data struct {
 // gaps list the pairs of nodes that make fewer trials than the others, in the row of the lower node.
 type gaps struct {
 	none [][]int32 // the pairs that make no trial
-	one  [][]dyad  // with direction, those that make one of their two
+	one  [][]dyad  // with direction, the missing arcs of those that make one of their two
 }
 
 // simplified reduces a network to what the model describes: any weight makes one edge, and so may any arc.
@@ -50,8 +53,11 @@ func (d *data) findGaps() gaps {
 			switch trials := d.trials(i, j); {
 			case trials == 0:
 				g.none[i] = append(g.none[i], j)
-			case trials < d.mostTrials():
-				g.one[i] = append(g.one[i], dyad{i, j})
+			case trials == d.mostTrials():
+			case d.dyads.Contains(i, j):
+				g.one[i] = append(g.one[i], dyad{I: j, J: i})
+			default:
+				g.one[i] = append(g.one[i], dyad{I: i, J: j})
 			}
 		}
 	}
@@ -63,7 +69,8 @@ func (d *data) trials(i, j int32) int {
 	return analysis.OneIf(d.dyads.Contains(i, j)) + analysis.OneIf(d.dyads.Ordered() && d.dyads.Contains(j, i))
 }
 
-func (d *data) mostTrials() int { return 1 + analysis.OneIf(d.dyads.Ordered()) }
+// mostTrials is 2 where a pair of nodes can have an arc each way.
+func (d *data) mostTrials() int { return 1 + analysis.OneIf(d.dyads.Ordered() && !d.dyads.TwoMode()) }
 
 // hiding returns the data with one more fold hidden.
 func (d *data) hiding(holdout network.Holdout) *data {
@@ -76,3 +83,54 @@ func (d *data) meanDegree() float64 { return 2 * float64(d.net.EdgeCount()) / fl
 
 // observedPairs counts the dyads of the network, whether or not a holdout hides them.
 func (d *data) observedPairs() float64 { return float64(d.net.Dyads().Count()) }
+
+// nearlyComplete is the density from which a weighted network's structure is taken to lie in its weights.
+const nearlyComplete = 0.8
+
+// checkWeights refuses a network that would lose its structure with its weights.
+func (o Options) checkWeights(net *network.Network) error {
+	if !net.Weighted() || o.IgnoreWeights {
+		return nil
+	}
+	fitted := simplified(net, !o.Symmetrise)
+	density := float64(fitted.EdgeCount()) / float64(fitted.Dyads().Count())
+	if !(density >= nearlyComplete) {
+		return nil
+	}
+	threshold, kept := strongTies(net)
+	if kept == 0 {
+		return nil
+	}
+	return analysis.InputErrorf("%.0f%% of the dyads have an edge, so the structure lies in the weights, which a map ignores; "+
+		"keep the %d heaviest of the %d edges with `blockfit derive %s %s %s %s` and fit that network, or add %s",
+		100*density, kept, net.EdgeCount(), cmp.Or(o.Name, "NET"), optionMinWeight.Set(threshold), optionUnweighted,
+		optionName.Set("strong"), optionIgnoreWeights)
+}
+
+// strongTies returns a weight of few digits that about a quarter of the edges reach, and how many do. Ties can make them more,
+// but never all. They are none if the weights are all equal.
+func strongTies(net *network.Network) (threshold string, kept int) {
+	const slack = 0.1 // by which rounding may change how many are kept
+	var weights []float64
+	for edge := range net.Edges() {
+		weights = append(weights, edge.Weight)
+	}
+	slices.Sort(weights)
+	reaching := func(weight float64) int {
+		lighter, _ := slices.BinarySearch(weights, weight)
+		return len(weights) - lighter
+	}
+	aboveLightest := slices.IndexFunc(weights, func(weight float64) bool { return weight > weights[0] })
+	if aboveLightest < 0 {
+		return "", 0
+	}
+	exact := weights[max(3*len(weights)/4, aboveLightest)]
+	wanted := float64(reaching(exact))
+	for digits := 1; ; digits++ { // 17 digits are exact
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'g', digits, 64), 64)
+		kept = reaching(rounded)
+		if kept < len(weights) && float64(kept) >= (1-slack)*wanted && float64(kept) <= (1+slack)*wanted {
+			return strconv.FormatFloat(rounded, 'g', -1, 64), kept
+		}
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"blockfit/analysis/latent/internal/softplus"
 )
 
@@ -17,8 +19,8 @@ type DistanceBin struct {
 }
 
 // distanceBins cuts the distances on the map into equal ranges, up to 1.5 times the length of the longest
-// edge. The expected edges are averaged over the draws.
-func (d *data) distanceBins(ctx context.Context, positions State, draws []State) []DistanceBin {
+// edge. The expected edges are averaged over the draws, if there are several. The same pass gives the state's dyadSum.
+func (d *data) distanceBins(ctx context.Context, state State, draws []State) (bins []DistanceBin, dyadSum float64) {
 	const (
 		fewest = 8
 		most   = 30
@@ -26,25 +28,34 @@ func (d *data) distanceBins(ctx context.Context, positions State, draws []State)
 	count := min(max(int(math.Sqrt(float64(d.net.EdgeCount()))), fewest), most)
 	longest := 1e-3
 	for edge := range d.net.Edges() {
-		longest = max(longest, positions.Positions.Distance(int(edge.Source), int(edge.Target)))
+		longest = max(longest, state.Positions.Distance(int(edge.Source), int(edge.Target)))
 	}
 	width := 1.5 * longest / float64(count)
-	binOf := func(i, j int32) int {
-		return int(min(positions.Positions.Distance(int(i), int(j))/width, float64(count)))
-	}
+	binOf := func(distance float64) int { return min(int(distance/width), count) }
 
 	var parts [shards][most + 1]DistanceBin
-	d.eachDyad(ctx, positions, func(shard int, dyads []dyad, weight float64) {
+	var sums [shards]float64
+	spline := softplus.Shared()
+	d.eachDyad(ctx, state, func(shard int, dyads []dyad, weight float64) {
+		sum := 0.0
 		for _, pair := range dyads {
-			bin := &parts[shard][binOf(pair.i, pair.j)]
+			i, j := int(pair.I), int(pair.J)
+			distance := state.Positions.Distance(i, j)
+			piece, t := spline.Locate(state.Intercept + state.effectsOf(i, j) - distance)
+			sum += piece.Softplus(t)
+			chance := piece.Logistic(t)
+			if len(draws) > 1 {
+				chance = meanProbability(draws, i, j)
+			}
+			bin := &parts[shard][binOf(distance)]
 			bin.Dyads += weight
-			bin.Expected += weight * meanProbability(draws, int(pair.i), int(pair.j))
+			bin.Expected += weight * chance
 		}
+		sums[shard] += weight * sum
 	})
 	for edge := range d.net.Edges() {
-		parts[0][binOf(edge.Source, edge.Target)].Edges++
+		parts[0][binOf(state.Positions.Distance(int(edge.Source), int(edge.Target)))].Edges++
 	}
-	var bins []DistanceBin
 	for k := range count {
 		bin := DistanceBin{From: float64(k) * width, To: float64(k+1) * width}
 		for shard := range parts {
@@ -57,14 +68,14 @@ func (d *data) distanceBins(ctx context.Context, positions State, draws []State)
 			bins = append(bins, bin)
 		}
 	}
-	return bins
+	return bins, floats.Sum(sums[:])
 }
 
 func meanProbability(draws []State, i, j int) float64 {
 	spline := softplus.Shared()
 	sum := 0.0
 	for k := range draws {
-		piece, t := spline.Locate(draws[k].Intercept - draws[k].Positions.Distance(i, j))
+		piece, t := spline.Locate(draws[k].logOdds(i, j))
 		sum += piece.Logistic(t)
 	}
 	return sum / float64(len(draws))

@@ -1,6 +1,8 @@
 package latent
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -22,6 +24,8 @@ type dyadSample struct {
 	nodes   []int32 // in the tree's order
 	strata  [shards][]stratum
 	randoms [shards]*rand.Rand
+	// asymmetric says that the two arcs of a pair must each be visited, since their chances differ.
+	asymmetric bool
 }
 
 // A stratum is the dyads between two ranges of nodes, or within one. A pass visits draws of them.
@@ -44,16 +48,19 @@ func newDyadSample(d *data, random *rand.Rand) *dyadSample {
 
 // stratify plans about rate draws for each edge that the state expects.
 func (s *dyadSample) stratify(state State, rate float64) {
-	t := geometry.NewTree(state.Positions)
+	heights := state.heights()
+	t := geometry.NewTree(state.Positions, heights)
 	spline := softplus.Shared()
 	tasks := t.Tasks()
+	effects := typicalEffects(t, heights)
 	s.nodes = t.Order
+	s.asymmetric = state.asymmetric()
 	analysis.Parallel(shards, func(shard int) {
 		strata := s.strata[shard][:0]
 		accept := func(p geometry.CellPair, final bool) bool {
 			a, b := t.Cells[p.A], t.Cells[p.B]
 			dyads := float64(a.Size) * float64(b.Size)
-			piece, offset := spline.Locate(state.Intercept - nearDistance(t, p))
+			piece, offset := spline.Locate(state.Intercept + effects[p.A] + effects[p.B] - nearDistance(t, p))
 			draws := rate * dyads * piece.Logistic(offset)
 			if !final && draws > stratumDraws {
 				return false
@@ -68,12 +75,28 @@ func (s *dyadSample) stratify(state State, rate float64) {
 	})
 }
 
+// typicalEffects returns for each cell the log of the root mean square of e^effect, which the best rate of sampling follows.
+func typicalEffects(t *geometry.Tree, heights []float64) []float64 {
+	effects := make([]float64, len(t.Cells))
+	if heights == nil {
+		return effects
+	}
+	squares := make([]float64, len(heights))
+	for k, node := range t.Order {
+		squares[k] = math.Exp(2 * heights[node])
+	}
+	for c, cell := range t.Cells {
+		effects[c] = math.Log(floats.Sum(squares[cell.From:cell.From+cell.Size])/float64(cell.Size)) / 2
+	}
+	return effects
+}
+
 // nearDistance is the distance at which to judge how much two cells matter. The best rate of sampling
 // follows the root mean square of e^-d, which is e^-(mean - variance) if d is normal.
 func nearDistance(t *geometry.Tree, p geometry.CellPair) float64 {
 	spread := t.Cells[p.A].Variance + t.Cells[p.B].Variance
-	mean := math.Sqrt(geometry.SquaredDistance(t.Centres.At(int(p.A)), t.Centres.At(int(p.B))) + spread)
-	return max(mean-spread/float64(t.Points.Dim), t.Gap(p))
+	mean := math.Sqrt(t.SquaredSeparation(p) + spread)
+	return max(mean-spread/float64(t.Dim), t.Gap(p))
 }
 
 // each draws a fresh sample from one shard, and visits it in batches with the number of dyads that
@@ -81,8 +104,8 @@ func nearDistance(t *geometry.Tree, p geometry.CellPair) float64 {
 // equally likely and every node is visited about equally often.
 func (s *dyadSample) each(shard int, visit func(dyads []dyad, weight float64)) {
 	batch := make([]dyad, 0, largestBatch)
-	var halves []dyad // the pairs of which only one arc is a dyad
-	most := s.data.mostTrials()
+	var halves []dyad // the arcs whose opposites are not dyads
+	dyads := s.data.dyads
 	for _, b := range s.strata[shard] {
 		rows := s.nodes[b.fromA : b.fromA+b.sizeA]
 		columns := s.nodes[b.fromB : b.fromB+b.sizeB]
@@ -92,11 +115,18 @@ func (s *dyadSample) each(shard int, visit func(dyads []dyad, weight float64)) {
 		batch, halves = batch[:0], halves[:0]
 		for range b.draws {
 			i, j := rows[row], columns[column]
-			switch forth := s.data.dyads.Contains(i, j); {
-			case most == 2 && forth != s.data.dyads.Contains(j, i):
-				halves = append(halves, dyad{i, j})
+			forth := dyads.Contains(i, j)
+			back := forth
+			if dyads.Ordered() {
+				back = dyads.Contains(j, i)
+			}
+			switch {
+			case forth && back:
+				batch = append(batch, dyad{I: i, J: j})
 			case forth:
-				batch = append(batch, dyad{i, j})
+				halves = append(halves, dyad{I: i, J: j})
+			case back:
+				halves = append(halves, dyad{I: j, J: i})
 			}
 			row = nextInRing(row, len(rows))
 			column = nextInRing(column, len(columns))
@@ -109,7 +139,15 @@ func (s *dyadSample) each(shard int, visit func(dyads []dyad, weight float64)) {
 		if b.fromA == b.fromB {
 			weight /= 2 // each dyad is there twice
 		}
-		visit(batch, weight*float64(most))
+		if s.asymmetric {
+			visit(batch, weight)
+			for k, pair := range batch {
+				batch[k] = dyad{I: pair.J, J: pair.I}
+			}
+			visit(batch, weight)
+		} else {
+			visit(batch, weight*float64(s.data.mostTrials()))
+		}
 		if len(halves) > 0 {
 			visit(halves, weight)
 		}
@@ -142,4 +180,42 @@ func nextInRing(k, size int) int {
 		return 0
 	}
 	return k
+}
+
+// An Approximation records that a fit sampled the sum over non-edges, and what that cost.
+type Approximation struct {
+	// Dyads is how many the last iterations visited.
+	Dyads int `json:"dyads"`
+	// RelativeError is the root mean square error of one iteration's sum of softplus(x_ij) at the
+	// fitted positions, over fresh samples, as a share of that sum.
+	RelativeError float64 `json:"relative_error"`
+	// Exact says that this error and the log-likelihood come from a sum over every dyad, as they do
+	// up to [MaxSummedNodes].
+	Exact bool `json:"exact"`
+}
+
+// String says it in a sentence.
+func (a *Approximation) String() string {
+	text := fmt.Sprintf("past %d nodes the sum over non-edges is approximated, here by %d sampled dyads an iteration; ",
+		MaxExactNodes, a.Dyads)
+	percent := 100 * a.RelativeError
+	if a.Exact {
+		return text + fmt.Sprintf("its error against the exact sum is %.2g%%, and the log-likelihood is exact", percent)
+	}
+	return text + fmt.Sprintf(
+		"its error against a sample %d times as large is %.2g%%, and the log-likelihood comes from that sample",
+		denseSampling/finalSampling, percent)
+}
+
+// measureApproximation compares samples at the given rate with the reference sum over dyads.
+func (d *data) measureApproximation(ctx context.Context, state State, rate, reference float64) *Approximation {
+	const replicates = 8
+	sample := newDyadSample(d, analysis.Random(0, 1))
+	sample.stratify(state, rate)
+	squares := 0.0
+	for range replicates {
+		relative := sample.softplusSum(state)/reference - 1
+		squares += relative * relative
+	}
+	return &Approximation{sample.size(), math.Sqrt(squares / replicates), d.nodes() <= MaxSummedNodes}
 }

@@ -12,7 +12,7 @@ import (
 	"blockfit/analysis/network"
 )
 
-// Fit embeds a network. Weights are dropped, with a warning.
+// Fit embeds a network, and tests whether it has any geometry. Weights are dropped, with a warning.
 func Fit(ctx context.Context, net *network.Network, options Options) (*Result, error) {
 	o, err := options.Resolve(net)
 	if err != nil {
@@ -23,22 +23,19 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 		return nil, disconnectedError(components, d.dyads)
 	}
 	r := &Result{
-		Method: o.Method, Nodes: d.nodes(), Edges: d.net.EdgeCount(), Dim: o.Dim, PriorSD: analysis.Float(o.PriorSD),
+		Method: o.Method, Nodes: d.nodes(), Edges: d.net.EdgeCount(),
 		InterceptSD: analysis.NoFloat(), ESS: analysis.NoFloat(), RHat: analysis.NoFloat(), Warnings: inputWarnings(net, o),
 		Directed: d.net.Directed(), TwoMode: net.TwoMode(),
 	}
-	if o.AutoDim || o.AutoPriorSD && o.Method == MAP {
-		r.choose(ctx, d, o)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+	s := r.choose(ctx, d, o)
+	switch {
+	case ctx.Err() != nil:
+	case o.Method == MCMC:
+		err = r.sample(ctx, s, o)
+	default:
+		err = r.maximise(ctx, s, o)
 	}
-	if o.Method == MCMC {
-		err = r.sample(ctx, d, o)
-	} else {
-		err = r.maximise(ctx, d, o)
-	}
-	if err == nil {
+	if err == nil && ctx.Err() == nil {
 		r.score(ctx, d)
 	}
 	if ctx.Err() != nil {
@@ -56,15 +53,17 @@ func LogLikelihood(ctx context.Context, net *network.Network, state State) (floa
 	if state.Positions.Len() != net.NodeCount() {
 		return 0, fmt.Errorf("latent: %d positions for %d nodes", state.Positions.Len(), net.NodeCount())
 	}
+	if effects := len(state.Effects); effects != 0 && effects != net.NodeCount() && effects != 2*net.NodeCount() {
+		return 0, fmt.Errorf("latent: %d effects for %d nodes", effects, net.NodeCount())
+	}
 	return newData(net.Unweighted(), network.Holdout{}).logLikelihood(ctx, state), ctx.Err()
 }
 
 // maximise finds the posterior mode or the maximum likelihood estimate.
-func (r *Result) maximise(ctx context.Context, d *data, o Options) error {
-	s := search{data: d, prior: normalPrior(float64(r.PriorSD)), dim: r.Dim, seed: o.Seed}
+func (r *Result) maximise(ctx context.Context, s search, o Options) error {
 	r.Estimate = PosteriorMode
 	if o.Method == MLE {
-		s.prior = prior{}
+		s.prior = flatPrior(s.prior.effectSDs()...)
 		r.PriorSD = analysis.NoFloat()
 		r.Estimate = MaximumLikelihood
 	}
@@ -73,7 +72,7 @@ func (r *Result) maximise(ctx context.Context, d *data, o Options) error {
 		return err
 	}
 	best := modes[0].State
-	if d.nodes() <= MaxExactNodes {
+	if s.nodes() <= MaxExactNodes {
 		analysis.ProgressOf(ctx).Begin("climbing to the top", 0)
 		var converged bool
 		best, converged = s.polish(ctx, best)
@@ -89,7 +88,7 @@ func (r *Result) maximise(ctx context.Context, d *data, o Options) error {
 		}
 	}
 	r.setState(best)
-	if best.Positions.Radius() < collapsedRadius {
+	if r.Geometry && best.Positions.Radius() < collapsedRadius {
 		r.Warnings.Addf(Collapsed, "the positions collapsed to a point, so the map shows nothing: "+
 			"the prior outweighs whatever structure the edges have; try a wider %s", optionPriorSD)
 	}
@@ -113,6 +112,7 @@ func (r *Result) findModes(ctx context.Context, s search, starts int) ([]mode, e
 func (r *Result) setState(s State) {
 	r.Intercept = s.Intercept
 	r.Positions = s.Positions.Principal(r.Dim)
+	r.NodeEffects = s.Effects
 }
 
 // diverges reports whether the likelihood has its supremum at infinity. It doubles every parameter and optimises
@@ -130,17 +130,17 @@ func (s search) diverges(ctx context.Context, top State) bool {
 	}
 	stretched := top.vector()
 	floats.Scale(2, stretched)
-	far, _ := s.polish(ctx, stateOf(stretched, s.dim))
-	return far.Intercept > 1.5*top.Intercept && s.logLikelihood(ctx, far) > s.logLikelihood(ctx, top)-tolerance
+	far, _ := s.polish(ctx, stateOf(stretched, s.nodes(), s.dim))
+	return far.Intercept > 1.5*top.Intercept && s.logDensity(ctx, far) > s.logDensity(ctx, top)-tolerance
 }
 
 // score measures how well the reported state fits.
 func (r *Result) score(ctx context.Context, d *data) {
 	analysis.ProgressOf(ctx).Begin("checking the fit", 0)
 	state := r.State()
-	dyadSum := d.dyadSum(ctx, state)
+	bins, dyadSum := d.distanceBins(ctx, state, r.draws())
 	r.LogLik = d.edgeSum(state) - dyadSum
-	r.ByDistance = d.distanceBins(ctx, state, r.draws())
+	r.ByDistance = bins
 
 	dyads := d.observedPairs() * d.dyads.VisibleShare()
 	if density := float64(r.Edges) / dyads; density > 0 && density < 1 {

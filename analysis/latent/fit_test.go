@@ -65,7 +65,7 @@ func TestFitRecoversSimulatedPositionsAndIntercept(t *testing.T) {
 	}{
 		{Parameters{200, 2, 3, 1.7}, Options{Method: MLE, Starts: 2}, 0.2, 0.2},
 		{Parameters{150, 3, 3, 2}, Options{Dim: 3, PriorSD: 2, Starts: 2}, 0.25, 0.3},
-		{Parameters{MaxExactNodes + 1, 2, -2, 3}, Options{PriorSD: 3}, 0.5, 0.25},
+		{Parameters{MaxExactNodes + 1, 2, -2, 3}, Options{PriorSD: 3, Effects: NoEffects}, 0.5, 0.25},
 	} {
 		net, truth := simulated(t, c.truth, 1)
 		r := fitted(t, net, c.options)
@@ -122,7 +122,9 @@ func TestHiddenDyadsDoNotAffectTheFit(t *testing.T) {
 
 func TestFitIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for nodes, o := range map[int]Options{520: {Starts: 2}, 25: {Method: MCMC, AutoPriorSD: true, AutoDim: true, MaxDraws: 200}} {
+	for nodes, o := range map[int]Options{
+		520: {Starts: 2, Effects: NodeEffects}, 25: {Method: MCMC, AutoDim: true, MaxDraws: 200},
+	} {
 		net, _ := simulated(t, Parameters{nodes, 2, 5 - 1.2*math.Log(float64(nodes)), 2}, 1)
 		runtime.GOMAXPROCS(1)
 		one := encoded(t, fitted(t, net, o))
@@ -173,9 +175,9 @@ func TestAwkwardNetworksGiveFiniteAnswersOrAClearError(t *testing.T) {
 
 func TestCoincidentPointsHaveAFiniteGradient(t *testing.T) {
 	net := graph(t, 20, func(i, j int32) bool { return j == i+1 })
-	theta := State{0, geometry.NewPoints(20, 2)}.vector()
+	theta := State{Intercept: 0, Positions: geometry.NewPoints(20, 2)}.vector()
 	gradient := slices.Clone(theta)
-	value := newPosterior(newData(net, network.Holdout{}), prior{}, 2).evaluate(theta, gradient)
+	value := newPosterior(newData(net, network.Holdout{}), flatPrior(), 2).evaluate(theta, gradient)
 	if math.Abs(value+190*math.Ln2) > 1e-6 || floats.HasNaN(gradient) {
 		t.Errorf("value %v, gradient %v", value, gradient)
 	}

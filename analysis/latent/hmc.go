@@ -4,30 +4,32 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
 
 // A chain samples the posterior by Hamiltonian Monte Carlo, with a diagonal mass matrix: Duane, Kennedy, Pendleton and
 // Roweth, Phys. Lett. B 195, 216 (1987), as described by Neal in chapter 5 of the Handbook of Markov Chain Monte Carlo
-// (2011). Where the prior SD is a parameter, it is updated by Metropolis steps between trajectories.
+// (2011). The prior's scales that are parameters are updated by Metropolis steps between trajectories.
 type chain struct {
-	target         *posterior // without the positions' prior, which the chain adds itself because priorSD may change
+	target         *posterior
 	random         *rand.Rand
-	priorSD        float64
-	samplesPriorSD bool
+	prior          prior   // with the current scales
+	members        [][]int // the entries of theta under each scale
+	samplesPriorSD bool    // whether s is a parameter; the SDs of node effects always are
 
 	current, proposal evaluation
 	momentum          []float64
 	inverseMass       []float64
 
 	// Tuned during warm-up.
-	information []float64 // the likelihood's curvature in each parameter
-	stepSize    float64
-	rescalingSD float64 // the SD of the log of a rescaling
+	information  []float64 // the likelihood's curvature in each parameter
+	stepSize     float64
+	rescalingSDs []float64 // for each scale, the SD of the log of a rescaling
 }
 
-// An evaluation is a point of the parameter space, with the target's value and gradient there.
+// An evaluation is a point of the parameter space, with the log-likelihood and its gradient there.
 type evaluation struct {
 	theta, gradient []float64
 	value           float64
@@ -40,43 +42,46 @@ const (
 	maxLeapfrogs = 200
 )
 
-func newChain(d *data, start State, priorSD float64, samplesPriorSD bool, random *rand.Rand) *chain {
-	target := newPosterior(d, prior{intercept: normalPrior(1).intercept}, start.Positions.Dim)
+func newChain(d *data, start State, pr prior, samplesPriorSD bool, random *rand.Rand) *chain {
+	target := newPosterior(d, pr, start.Positions.Dim)
 	theta := start.vector()
 	vector := func() []float64 { return make([]float64, len(theta)) }
 	c := &chain{
-		target: target, random: random, priorSD: priorSD, samplesPriorSD: samplesPriorSD,
+		target: target, random: random, samplesPriorSD: samplesPriorSD,
+		prior: normalPrior(slices.Clone(pr.scales)...), members: d.members(pr, target.dim),
 		current: evaluation{theta: theta, gradient: vector()}, proposal: evaluation{theta: vector(), gradient: vector()},
-		momentum: vector(), inverseMass: vector(), information: target.inverseCurvatures(), stepSize: 0.3, rescalingSD: 0.1,
+		momentum: vector(), inverseMass: vector(),
+		information: target.curvatures(), stepSize: 0.3, rescalingSDs: slices.Repeat([]float64{0.1}, len(pr.scales)),
 	}
-	for k, inverse := range c.information {
-		c.information[k] = 0.3 / inverse
-	}
-	c.current.value = target.evaluate(theta, c.current.gradient)
+	floats.Scale(0.3, c.information)
+	c.current.value = target.likelihood(theta, c.current.gradient)
 	return c
 }
 
-func (c *chain) state() State { return stateOf(c.current.theta, c.target.dim) }
+func (c *chain) state() State { return c.target.stateOf(c.current.theta) }
 
-// advance makes one draw, and returns the chances with which its moves were accepted.
-func (c *chain) advance(ctx context.Context) (trajectory, rescaling float64) {
+// advance makes one draw. It returns the chances with which the trajectory, and the rescaling of each scale, were accepted.
+func (c *chain) advance(ctx context.Context) (trajectory float64, rescalings []float64) {
 	trajectory = c.trajectory(ctx)
+	rescalings = make([]float64, len(c.prior.scales))
 	if c.samplesPriorSD {
-		c.reflectPriorSD()
-		rescaling = (c.rescale() + c.rescale()) / 2
+		c.reflect(0)
+		rescalings[0] = (c.rescale(0) + c.rescale(0)) / 2
 	}
-	return trajectory, rescaling
+	for scale := 1; scale < len(c.prior.scales); scale++ {
+		c.shiftEffects(scale)
+		c.reflect(scale)
+		rescalings[scale] = c.rescale(scale)
+	}
+	c.target.setPrior(c.prior)
+	return trajectory, rescalings
 }
 
 // trajectory follows the leapfrog integrator, and accepts the end by Metropolis's rule. The duration is random, because
 // a fixed one could match a period of the motion and bring the chain back to where it began.
 func (c *chain) trajectory(ctx context.Context) float64 {
-	precision := 1 / (c.priorSD * c.priorSD)
-	last := len(c.momentum) - 1
-	for k, mass := range c.information {
-		if k < last {
-			mass += precision
-		}
+	for k, information := range c.information {
+		mass := information + c.target.precisions[k]
 		c.inverseMass[k] = 1 / mass
 		c.momentum[k] = math.Sqrt(mass) * c.random.NormFloat64()
 	}
@@ -89,37 +94,32 @@ func (c *chain) trajectory(ctx context.Context) float64 {
 	copy(p.gradient, c.current.gradient)
 	kick := step / 2
 	for ; leapfrogs > 0 && ctx.Err() == nil; leapfrogs-- {
-		c.kick(*p, kick, precision)
+		c.kick(*p, kick)
 		for k, momentum := range c.momentum {
 			p.theta[k] += step * c.inverseMass[k] * momentum
 		}
-		p.value = c.target.evaluate(p.theta, p.gradient)
+		p.value = c.target.likelihood(p.theta, p.gradient)
 		kick = step
 	}
-	c.kick(*p, step/2, precision)
+	c.kick(*p, step/2)
 	chance, _ := c.accept(before - c.energy(*p))
 	return chance
 }
 
 // kick is the leapfrog's update of the momentum: it adds time times the gradient of the log posterior.
-func (c *chain) kick(at evaluation, time, precision float64) {
-	last := len(c.momentum) - 1
-	floats.AddScaled(c.momentum, time, at.gradient)
-	floats.AddScaled(c.momentum[:last], -time*precision, at.theta[:last])
+func (c *chain) kick(at evaluation, time float64) {
+	for k, precision := range c.target.precisions {
+		c.momentum[k] += time * (at.gradient[k] - precision*at.theta[k])
+	}
 }
 
 // energy is the Hamiltonian: the kinetic energy less the log posterior.
 func (c *chain) energy(at evaluation) float64 {
-	kinetic := 0.0
+	squares := 0.0
 	for k, momentum := range c.momentum {
-		kinetic += momentum * momentum * c.inverseMass[k] / 2
+		squares += momentum*momentum*c.inverseMass[k] + at.theta[k]*at.theta[k]*c.target.precisions[k]
 	}
-	return kinetic - at.value + at.sumOfSquares()/(2*c.priorSD*c.priorSD)
-}
-
-func (p evaluation) sumOfSquares() float64 {
-	z := p.theta[:len(p.theta)-1]
-	return floats.Dot(z, z)
+	return squares/2 - at.value
 }
 
 // accept moves to the proposal with chance min(1, e^logRatio).
@@ -135,38 +135,75 @@ func (c *chain) accept(logRatio float64) (chance float64, accepted bool) {
 	return chance, accepted
 }
 
-// reflectPriorSD proposes the mirror image of log s about its conditional mode. This is overrelaxation (Adler, Phys.
-// Rev. D 23, 2901, 1981): s and the size of the map depend strongly on each other, and fresh draws would move them slowly.
-func (c *chain) reflectPriorSD() {
-	squares := c.current.sumOfSquares()
-	degreesOfFreedom := float64(len(c.current.theta) - 2) // nD - 1
+// reflect proposes the mirror image of the log of a scale about its conditional mode. This is overrelaxation (Adler, Phys.
+// Rev. D 23, 2901, 1981): a scale and the size of its members depend strongly on each other, and fresh draws would move
+// them slowly.
+func (c *chain) reflect(scale int) {
+	squares := 0.0
+	for _, k := range c.members[scale] {
+		squares += c.current.theta[k] * c.current.theta[k]
+	}
+	degreesOfFreedom := float64(len(c.members[scale]) - 1)
 	logDensity := func(sd float64) float64 {
 		return -degreesOfFreedom*math.Log(sd) - squares/(2*sd*sd) + logHyperprior(sd)
 	}
-	proposed := squares / degreesOfFreedom / c.priorSD
-	if math.Log(c.random.Float64()) < logDensity(proposed)-logDensity(c.priorSD) {
-		c.priorSD = proposed
+	sd := c.prior.scales[scale]
+	proposed := squares / max(degreesOfFreedom, 1) / sd
+	if math.Log(c.random.Float64()) < logDensity(proposed)-logDensity(sd) {
+		c.prior.scales[scale] = proposed
 	}
 }
 
 func logHyperprior(sd float64) float64 { return -sd * sd / (2 * hyperpriorSD * hyperpriorSD) }
 
-// rescale proposes to multiply s and the positions by one factor. It also raises the intercept by about as much as a
-// dyad of middling probability lengthens, so that the expected edges stay about the same. The inverse factor undoes
-// the move, and the positions' Jacobian cancels against their prior.
-func (c *chain) rescale() float64 {
-	const middlingLength = 1.15 // in mean lengths of an edge; any value leaves the posterior as it is
-	logFactor := c.rescalingSD * c.random.NormFloat64()
+// rescale proposes to multiply a scale and its members by one factor. It also moves the intercept, so that the expected edges
+// stay about the same. The inverse factor undoes the move, and the members' Jacobian cancels against their prior.
+func (c *chain) rescale(scale int) float64 {
+	// Any values of these two leave the posterior as it is.
+	const (
+		middlingLength = 1.15 // of a dyad of middling probability, in mean lengths of an edge
+		gainByVariance = 0.4  // the rise in the log of the expected edges with the variance of the effects at one end
+	)
+	logFactor := c.rescalingSDs[scale] * c.random.NormFloat64()
 	factor := math.Exp(logFactor)
-	last := len(c.momentum) - 1
-	proposed := c.priorSD * factor
-	floats.ScaleTo(c.proposal.theta, factor, c.current.theta)
-	c.proposal.theta[last] = c.current.theta[last] + (factor-1)*middlingLength*c.target.meanEdgeLength(c.state().Positions)
-	c.proposal.value = c.target.evaluate(c.proposal.theta, c.proposal.gradient)
-	logRatio := c.proposal.value - c.current.value + logHyperprior(proposed) - logHyperprior(c.priorSD) + logFactor
-	chance, accepted := c.accept(logRatio)
+	sd := c.prior.scales[scale]
+	proposed := sd * factor
+	copy(c.proposal.theta, c.current.theta)
+	for _, k := range c.members[scale] {
+		c.proposal.theta[k] *= factor
+	}
+	before := c.state().Intercept
+	after := before - gainByVariance*c.endsInGroup()*(proposed*proposed-sd*sd)
+	if scale == 0 {
+		after = before + (factor-1)*middlingLength*c.target.meanEdgeLength(c.state().Positions)
+	}
+	c.proposal.theta[len(c.proposal.theta)-1] = after
+	c.proposal.value = c.target.likelihood(c.proposal.theta, c.proposal.gradient)
+	logPriorRatio := precisionOf(interceptSD)*(before*before-after*after)/2 + logHyperprior(proposed) - logHyperprior(sd)
+	chance, accepted := c.accept(c.proposal.value - c.current.value + logPriorRatio + logFactor)
 	if accepted {
-		c.priorSD = proposed
+		c.prior.scales[scale] = proposed
 	}
 	return chance
+}
+
+// endsInGroup is how many ends of each dyad take their effect from any one group: both if there is no other, or else one.
+func (c *chain) endsInGroup() float64 { return 2 / float64(len(c.prior.effectSDs())) }
+
+// shiftEffects adds one amount to all the effects of a group, and takes it from the intercept. The likelihood does not change,
+// so the priors alone make the amount normal, and it is drawn exactly. Trajectories would follow this ridge slowly.
+func (c *chain) shiftEffects(scale int) {
+	theta, members, ends := c.current.theta, c.members[scale], c.endsInGroup()
+	last := len(theta) - 1
+	ofEffect, ofIntercept := precisionOf(c.prior.scales[scale]), precisionOf(interceptSD)
+	slope := ends * ofIntercept * theta[last]
+	for _, k := range members {
+		slope -= ofEffect * theta[k]
+	}
+	precision := float64(len(members))*ofEffect + ends*ends*ofIntercept
+	shift := slope/precision + c.random.NormFloat64()/math.Sqrt(precision)
+	for _, k := range members {
+		theta[k] += shift
+	}
+	theta[last] -= ends * shift
 }

@@ -1,16 +1,17 @@
 package latent
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
-	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/forces"
 	"blockfit/analysis/latent/internal/softplus"
 )
 
-// A dyad is a pair of nodes.
-type dyad struct{ i, j int32 }
+// A dyad is a pair of nodes. With direction it goes from i to j.
+type dyad = forces.Pair
+
+// A role holds the effects that the nodes have at one end of a dyad, and the derivatives along them.
+type role struct{ effects, gradient []float64 }
 
 // A partialSum gathers terms of the log-likelihood and of its derivatives.
 //
@@ -18,21 +19,26 @@ type dyad struct{ i, j int32 }
 // apply the forces. One long loop takes far longer, since the processor cannot overlap its iterations.
 // The force of a dyad at distance d with probability p is p / d: it adds force * (Z_i - Z_j) to node i's gradient.
 type partialSum struct {
-	state            State
-	squaredSmoothing float64 // the square of the smoothing
-	spline           *softplus.Spline
-	scratch          []float64
+	state              State
+	squaredSmoothing   float64 // the square of the smoothing
+	spline             *softplus.Spline
+	scratch            []float64
+	scratchBack        []float64 // for the arcs back
+	senders, receivers role
 
-	value             float64
-	interceptGradient float64 // along the intercept
-	gradient          geometry.Points
+	value    float64
+	gradient State     // the derivative along each parameter
+	vector   []float64 // the memory of gradient's positions and effects
 }
 
-func newPartialSum(nodes, dim int) *partialSum {
+func newPartialSum(nodes, dim, parameters int) *partialSum {
+	vector := make([]float64, parameters)
 	return &partialSum{
-		spline:   softplus.Shared(),
-		scratch:  make([]float64, max(min(nodes, MaxExactNodes), largestBatch)),
-		gradient: geometry.NewPoints(nodes, dim),
+		spline:      softplus.Shared(),
+		scratch:     make([]float64, max(min(nodes, MaxExactNodes), largestBatch)),
+		scratchBack: make([]float64, min(nodes, MaxExactNodes)),
+		gradient:    stateOf(vector, nodes, dim),
+		vector:      vector,
 	}
 }
 
@@ -40,54 +46,68 @@ func (s *partialSum) reset(state State, smoothing float64) {
 	s.state = state
 	s.squaredSmoothing = smoothing * smoothing
 	s.value = 0
-	s.interceptGradient = 0
-	clear(s.gradient.Coordinates)
+	s.gradient.Intercept = 0
+	clear(s.vector)
+	if nodes := state.Positions.Len(); state.Effects != nil {
+		s.senders.effects, s.receivers.effects = ends(state.Effects, nodes)
+		s.senders.gradient, s.receivers.gradient = ends(s.gradient.Effects, nodes)
+	}
 }
 
 // addEdges adds x_ij for each neighbour j of i.
 func (s *partialSum) addEdges(i int, neighbours []int32) {
-	z := s.state.Positions
-	g := s.gradient.Coordinates
-	length := 0.0
-	for _, j := range neighbours {
-		d := math.Sqrt(z.SquaredDistance(i, int(j)) + s.squaredSmoothing)
-		length += d
-		addForce(g, z.Coordinates, z.Dim, i, int(j), -1/d)
+	length := forces.Pull(s.gradient.Positions.Coordinates, s.state.Positions, i, neighbours, s.squaredSmoothing)
+	degree := float64(len(neighbours))
+	s.value += degree*s.state.Intercept - length
+	s.gradient.Intercept += degree
+	if s.state.Effects == nil {
+		return
 	}
-	s.value += float64(len(neighbours))*s.state.Intercept - length
-	s.interceptGradient += float64(len(neighbours))
+	s.value += degree * s.senders.effects[i]
+	s.senders.gradient[i] += degree
+	for _, j := range neighbours {
+		s.value += s.receivers.effects[j]
+		s.receivers.gradient[j]++
+	}
 }
 
 // addDyads subtracts weight times softplus(x_ij) for each dyad.
 func (s *partialSum) addDyads(dyads []dyad, weight float64) {
 	z := s.state.Positions
-	g := s.gradient.Coordinates
 	batch := s.scratch[:len(dyads)]
-	for k, pair := range dyads {
-		batch[k] = math.Sqrt(z.SquaredDistance(int(pair.i), int(pair.j)) + s.squaredSmoothing)
+	forces.MeasurePairs(batch, z, dyads, s.squaredSmoothing)
+	if s.state.Effects == nil {
+		s.toForces(batch, weight)
+	} else {
+		s.dyadsToForces(batch, dyads, weight)
 	}
-	s.toForces(batch, weight)
-	for k, pair := range dyads {
-		addForce(g, z.Coordinates, z.Dim, int(pair.i), int(pair.j), weight*batch[k])
-	}
+	forces.PushPairs(s.gradient.Positions.Coordinates, z, dyads, batch, weight)
 }
 
-// addRow subtracts weight times softplus(x_ij) for every j above i that is not hidden.
-func (s *partialSum) addRow(i int, hidden []int32, weight float64) {
+// addRow subtracts softplus(x_ij) for each trial between i and every j above it that is not hidden.
+func (s *partialSum) addRow(i int, hidden []int32, trials float64) {
 	const farAway = 1e9 // at this distance a dyad adds nothing
-	dim := s.gradient.Dim
+	dim := s.state.Positions.Dim
 	z := s.state.Positions.Coordinates[i*dim:]
-	g := s.gradient.Coordinates[i*dim:]
+	g := s.gradient.Positions.Coordinates[i*dim:]
 	batch := s.scratch[:len(z)/dim-1]
-	measureRow(batch, z[:dim], z[dim:], s.squaredSmoothing)
+	forces.MeasureRow(batch, z[:dim], z[dim:], s.squaredSmoothing)
 	for _, j := range hidden {
 		batch[int(j)-i-1] = farAway
 	}
-	s.toForces(batch, weight)
-	if weight != 1 {
-		floats.Scale(weight, batch)
+	switch {
+	case s.state.Effects == nil:
+		s.toForces(batch, trials)
+	case s.state.asymmetric():
+		s.arcsToForces(batch, i)
+		trials = 1
+	default:
+		s.rowToForces(batch, i, trials)
 	}
-	addRowForces(g[:dim], g[dim:], z[:dim], z[dim:], batch)
+	if trials != 1 {
+		floats.Scale(trials, batch)
+	}
+	forces.PushRow(g[:dim], g[dim:], z[:dim], z[dim:], batch)
 }
 
 // toForces subtracts the softplus terms of dyads at the given distances, and replaces each distance by its force.
@@ -103,62 +123,52 @@ func (s *partialSum) toForces(batch []float64, weight float64) {
 		batch[k] = chance / d
 	}
 	s.value -= weight * cost
-	s.interceptGradient -= weight * expected
+	s.gradient.Intercept -= weight * expected
 }
 
-// measureRow stores the distance from zi to each of the others. Two dimensions, the usual case, are
-// unrolled here and in addRowForces.
-func measureRow(distances, zi, others []float64, squaredSmoothing float64) {
-	dim := len(zi)
-	if dim == 2 {
-		x, y := zi[0], zi[1]
-		for k := range distances {
-			dy := y - others[2*k+1]
-			dx := x - others[2*k]
-			distances[k] = math.Sqrt(dx*dx + dy*dy + squaredSmoothing)
-		}
-		return
+// dyadsToForces is toForces with node effects, for listed dyads.
+func (s *partialSum) dyadsToForces(batch []float64, dyads []dyad, weight float64) {
+	senders, receivers := s.senders, s.receivers
+	var cost, expected float64
+	for k, pair := range dyads {
+		piece, t := s.spline.Locate(s.state.Intercept + senders.effects[pair.I] + receivers.effects[pair.J] - batch[k])
+		chance := piece.Logistic(t)
+		cost += piece.Softplus(t)
+		expected += chance
+		senders.gradient[pair.I] -= weight * chance
+		receivers.gradient[pair.J] -= weight * chance
+		batch[k] = chance / batch[k]
 	}
-	for k := range distances {
-		distances[k] = math.Sqrt(geometry.SquaredDistance(zi, others[k*dim:]) + squaredSmoothing)
-	}
+	s.value -= weight * cost
+	s.gradient.Intercept -= weight * expected
 }
 
-// addRowForces applies addForce between node i and each of the others.
-func addRowForces(gi, gOthers, zi, others, forces []float64) {
-	dim := len(zi)
-	gOthers = gOthers[:len(others)]
-	if dim == 2 {
-		x, y, gx, gy := zi[0], zi[1], gi[0], gi[1]
-		for k, force := range forces {
-			dy := force * (y - others[2*k+1])
-			dx := force * (x - others[2*k])
-			gx, gy = gx+dx, gy+dy
-			gOthers[2*k] -= dx
-			gOthers[2*k+1] -= dy
-		}
-		gi[0], gi[1] = gx, gy
-		return
+// rowToForces is toForces with one effect for each node, for the nodes above i.
+func (s *partialSum) rowToForces(batch []float64, i int, weight float64) {
+	base := s.state.Intercept + s.senders.effects[i]
+	effects, gradient := s.receivers.effects[i+1:][:len(batch)], s.receivers.gradient[i+1:][:len(batch)]
+	spline := s.spline
+	var cost, expected float64
+	for k, d := range batch {
+		piece, t := spline.Locate(base + effects[k] - d)
+		chance := piece.Logistic(t)
+		cost += piece.Softplus(t)
+		expected += chance
+		gradient[k] -= weight * chance
+		batch[k] = chance / d
 	}
-	for axis, x := range zi {
-		total := 0.0
-		at := axis
-		for _, force := range forces {
-			push := force * (x - others[at])
-			total += push
-			gOthers[at] -= push
-			at += dim
-		}
-		gi[axis] += total
-	}
+	s.value -= weight * cost
+	s.gradient.Intercept -= weight * expected
+	s.senders.gradient[i] -= weight * expected
 }
 
-// addForce adds force times (Z_i - Z_j) to node i's gradient, and its opposite to node j's.
-func addForce(g, z []float64, dim, i, j int, force float64) {
-	i, j = i*dim, j*dim
-	for end := i + dim; i < end; i, j = i+1, j+1 {
-		push := force * (z[i] - z[j])
-		g[i] += push
-		g[j] -= push
-	}
+// arcsToForces is rowToForces with sender and receiver effects. A pair's force is the sum of those of its two arcs.
+func (s *partialSum) arcsToForces(batch []float64, i int) {
+	back := s.scratchBack[:len(batch)]
+	copy(back, batch)
+	s.rowToForces(batch, i, 1)
+	s.senders, s.receivers = s.receivers, s.senders
+	s.rowToForces(back, i, 1)
+	s.senders, s.receivers = s.receivers, s.senders
+	floats.Add(batch, back)
 }

@@ -34,11 +34,12 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 		dim, seed := rapid.IntRange(1, 5).Draw(r, "dim"), rapid.Uint64().Draw(r, "seed")
 		net, _ := simulated(t, Parameters{rapid.IntRange(2, 20).Draw(r, "nodes"), dim, 1, 1}, seed)
 		hidden := network.Holdout{Seed: seed, Folds: rapid.SampledFrom([]int{0, 3}).Draw(r, "folds")}
-		p := newPosterior(newData(net, hidden), rapid.SampledFrom([]prior{{}, normalPrior(0.7)}).Draw(r, "prior"), dim)
+		p := newPosterior(newData(net, hidden), rapid.SampledFrom([]prior{flatPrior(), normalPrior(0.7)}).Draw(r, "prior"), dim)
 		p.keptDims, p.sparePrecision = rapid.IntRange(1, dim).Draw(r, "kept"), 0.4
 		p.smoothing = rapid.SampledFrom([]float64{leastSmoothing, 0.2}).Draw(r, "smoothing")
 
-		theta := State{0.4, geometry.NormalPoints(net.NodeCount(), dim, 2, analysis.Random(seed, 1))}.vector()
+		positions := geometry.NormalPoints(net.NodeCount(), dim, 2, analysis.Random(seed, 1))
+		theta := State{Intercept: 0.4, Positions: positions}.vector()
 		got, unused := make([]float64, len(theta)), make([]float64, len(theta))
 		p.evaluate(theta, got)
 		logDensity := func(x []float64) float64 { return p.evaluate(x, unused) }
@@ -55,7 +56,7 @@ func TestSumsMatchTheTextbookFormula(t *testing.T) {
 			net, truth := simulated(t, p, 1)
 			d, theta := newData(net, hidden), truth.vector()
 			want := textbookLogLik(net, truth, hidden)
-			underFlatPrior := newPosterior(d, prior{}, p.Dim).evaluate(theta, truth.vector())
+			underFlatPrior := newPosterior(d, flatPrior(), p.Dim).evaluate(theta, truth.vector())
 			for _, got := range []float64{d.logLikelihood(t.Context(), truth), underFlatPrior} {
 				if math.Abs(got/want-1) > 1e-8 {
 					t.Errorf("%+v, %+v: got %v, want %v", p, hidden, got, want)
@@ -69,7 +70,7 @@ func TestSampledSumIsUnbiasedAndClose(t *testing.T) {
 	const replicates = 60
 	for _, p := range []Parameters{{1000, 2, -3, 1}, {1000, 2, 2, 15}, {1000, 6, 1, 2}, {300, 2, -3, 0.01}} {
 		net, truth := simulated(t, p, 1)
-		target := newPosterior(newData(net, network.Holdout{Folds: 5}), prior{}, p.Dim)
+		target := newPosterior(newData(net, network.Holdout{Folds: 5}), flatPrior(), p.Dim)
 		theta, exactGradient, gradient := truth.vector(), truth.vector(), truth.vector()
 		exact := target.evaluate(theta, exactGradient)
 

@@ -2,6 +2,8 @@ package latent
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -15,52 +17,82 @@ import (
 // Simulation-based calibration: when the truth is drawn from the prior, its rank among draws from the
 // posterior is uniform. cmd/bench does the same at length, through Fit.
 func TestRanksOfTheTruthAreUniform(t *testing.T) {
-	const replicates, nodes, draws, thin = 300, 6, 9, 15
-	for _, samplesPriorSD := range []bool{false, true} {
-		ranks := map[string]*[draws + 1]float64{"intercept": {}, "distance": {}, "log-likelihood": {}, "prior SD": {}}
+	const replicates = 300
+	for _, c := range []calibration{{}, {samplesPriorSD: true}, {effectGroups: 1}, {effectGroups: 2}} {
+		ranks := map[string]*[rankedDraws + 1]float64{}
 		for replicate := range uint64(replicates) {
-			random, sd := analysis.Random(2, replicate), 1.0
-			if samplesPriorSD {
-				sd = max(minPriorSD, hyperpriorSD*math.Abs(random.NormFloat64()))
-			}
-			net, truth := simulated(t, Parameters{nodes, 2, interceptSD * random.NormFloat64(), sd}, replicate)
-			d := newData(net, network.Holdout{})
-			measure := func(s State, sd float64) map[string]float64 {
-				return map[string]float64{
-					"intercept":      s.Intercept,
-					"distance":       s.Positions.Distance(0, 1),
-					"log-likelihood": d.logLikelihood(t.Context(), s),
-					"prior SD":       sd,
+			for name, rank := range c.ranks(t, analysis.Random(2, replicate)) {
+				if ranks[name] == nil {
+					ranks[name] = new([rankedDraws + 1]float64)
 				}
-			}
-			c := newChain(d, State{0, geometry.NormalPoints(nodes, 2, 1, random)}, 1, samplesPriorSD, random)
-			c.warmUp(t.Context())
-			actual, below := measure(truth, sd), map[string]int{}
-			for range draws {
-				for range thin {
-					c.advance(t.Context())
-				}
-				for name, value := range measure(c.state(), c.priorSD) {
-					if value < actual[name] {
-						below[name]++
-					}
-				}
-			}
-			for name, counts := range ranks {
-				counts[below[name]]++
+				ranks[name][rank]++
 			}
 		}
-		even := make([]float64, draws+1)
-		for k := range even {
-			even[k] = replicates / (draws + 1)
-		}
+		even := slices.Repeat([]float64{replicates / (rankedDraws + 1)}, rankedDraws+1)
 		for name, counts := range ranks {
-			p := (distuv.ChiSquared{K: draws}).Survival(stat.ChiSquare(counts[:], even))
-			if p < 0.001 && (samplesPriorSD || name != "prior SD") {
-				t.Errorf("s sampled: %v; ranks of the %s are %v, p = %.2g", samplesPriorSD, name, *counts, p)
+			if p := (distuv.ChiSquared{K: rankedDraws}).Survival(stat.ChiSquare(counts[:], even)); p < 0.001 {
+				t.Errorf("%+v: ranks of the %s are %v, p = %.2g", c, name, *counts, p)
 			}
 		}
 	}
+}
+
+const rankedDraws = 9
+
+// A calibration is a model of six nodes. With two groups of effects it is directed.
+type calibration struct {
+	samplesPriorSD bool
+	effectGroups   int
+}
+
+// ranks draws the truth and a network from the prior, and ranks some quantities of the truth among draws of a chain.
+func (c calibration) ranks(t *testing.T, random *rand.Rand) map[string]int {
+	const nodes, thin = 6, 15
+	halfNormal := func() float64 { return max(minPriorSD, hyperpriorSD*math.Abs(random.NormFloat64())) }
+	scales := []float64{1}
+	if c.samplesPriorSD {
+		scales[0] = halfNormal()
+	}
+	truth := State{Intercept: interceptSD * random.NormFloat64(), Positions: geometry.NormalPoints(nodes, 2, scales[0], random)}
+	for k := range c.effectGroups {
+		scales = append(scales, halfNormal())
+		truth.Effects = append(truth.Effects, geometry.NormalPoints(nodes, 1, scales[1+k], random).Coordinates...)
+	}
+	net, err := network.FromEdges(network.NumberedIDs(nodes), network.EdgeList{}, c.effectGroups == 2)
+	if err == nil {
+		net, err = truth.Draw(t.Context(), net, random)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := newData(net, network.Holdout{})
+	measure := func(s State, scales []float64) map[string]float64 {
+		quantities := map[string]float64{
+			"intercept": s.Intercept, "distance": s.Positions.Distance(0, 1), "log-odds": s.logOdds(0, 1),
+			"log-likelihood": d.logLikelihood(t.Context(), s),
+		}
+		if c.samplesPriorSD {
+			quantities["prior SD"] = scales[0]
+		}
+		if c.effectGroups > 0 {
+			quantities["effect"], quantities["SD of the effects"] = s.Effects[0], scales[c.effectGroups]
+		}
+		return quantities
+	}
+	start := State{Positions: geometry.NormalPoints(nodes, 2, 1, random)}
+	start.Effects = geometry.NormalPoints(len(truth.Effects), 1, 1, random).Coordinates
+	chain := newChain(d, start, normalPrior(slices.Repeat([]float64{1}, len(scales))...), c.samplesPriorSD, random)
+	chain.warmUp(t.Context())
+	actual, ranks := measure(truth, scales), map[string]int{}
+	for range rankedDraws {
+		for range thin {
+			chain.advance(t.Context())
+		}
+		for name, value := range measure(chain.state(), chain.prior.scales) {
+			ranks[name] += analysis.OneIf(value < actual[name])
+		}
+	}
+	return ranks
 }
 
 func TestPosteriorCoversTheTruth(t *testing.T) {
@@ -89,7 +121,7 @@ func TestPosteriorCoversTheTruth(t *testing.T) {
 
 func TestShortChainsAreNotAPosterior(t *testing.T) {
 	net, _ := simulated(t, Parameters{30, 2, 1, 2}, 1)
-	r := fitted(t, net, Options{Method: MCMC, AutoPriorSD: true, Chains: 2, MaxDraws: 100})
+	r := fitted(t, net, Options{Method: MCMC, Effects: NoEffects, Chains: 2, MaxDraws: 100, Seed: 1})
 	claimsPosterior := r.Sampling.Converged || r.Posterior != nil || r.InterceptSD.Exists()
 	if claimsPosterior || !r.Warnings.Has(analysis.NotConverged) || r.Estimate != PosteriorMode || !warned(r, "max_draws") {
 		t.Errorf("%+v, %s, warnings %q", r.Sampling.Diagnostics, r.Estimate, r.Warnings)

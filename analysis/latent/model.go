@@ -44,14 +44,9 @@ func (m model) Probability(i, j int32) float64 {
 }
 
 func (m model) Draw(ctx context.Context, random *rand.Rand) (*network.Network, error) {
-	state := m.draws[random.IntN(len(m.draws))]
-	draw := state.draw
-	if m.observed.Directed() {
-		draw = state.drawArcs
-	}
-	net, err := draw(ctx, m.observed.IDs(), random)
+	net, err := m.draws[random.IntN(len(m.draws))].Draw(ctx, m.observed, random)
 	if err != nil {
 		return nil, err
 	}
-	return net.ShapedLike(m.observed).WithAttributes(m.observed.Attributes()...), nil
+	return net.WithAttributes(m.observed.Attributes()...), nil
 }

@@ -22,6 +22,19 @@ const (
 // Methods lists the names of the methods.
 var Methods = []string{string(MAP), string(MLE), string(MCMC)}
 
+// Effects says whether the nodes have effects of their own, besides their positions.
+type Effects string
+
+// The choices of effects.
+const (
+	AutoEffects Effects = "auto" // node effects where they predict hidden dyads better
+	NodeEffects Effects = "node"
+	NoEffects   Effects = "none"
+)
+
+// EffectChoices lists the names of those choices.
+var EffectChoices = []string{string(AutoEffects), string(NodeEffects), string(NoEffects)}
+
 // Limits on a fit.
 const (
 	MaxDim = 32
@@ -42,32 +55,34 @@ const (
 // Defaults of the options.
 const (
 	DefaultDim      = 2
-	DefaultPriorSD  = 1.0
 	DefaultChains   = 4
 	DefaultMaxDraws = 16_000
 )
 
 const (
 	interceptSD  = 3.0 // b0 ~ N(0, interceptSD^2)
-	hyperpriorSD = 5.0 // s ~ |N(0, hyperpriorSD^2)|, where MCMC samples it
+	hyperpriorSD = 5.0 // s and tau ~ |N(0, hyperpriorSD^2)|, where MCMC samples them
 	spareDims    = 2   // dimensions that a search adds for a while, so that groups of nodes can pass each other
 )
 
 // The options that messages name.
 const (
-	optionChains    analysis.Option = "chains"
-	optionDim       analysis.Option = "dim"
-	optionIntercept analysis.Option = "intercept"
-	optionMaxDraws  analysis.Option = "max_draws"
-	optionMethod    analysis.Option = "method"
-	optionNodes     analysis.Option = "nodes"
-	optionPriorSD   analysis.Option = "prior_sd"
-	optionStarts    analysis.Option = "starts"
+	optionChains        analysis.Option = "chains"
+	optionDim           analysis.Option = "dim"
+	optionEffects       analysis.Option = "effects"
+	optionIgnoreWeights analysis.Option = "ignore_weights"
+	optionIntercept     analysis.Option = "intercept"
+	optionMaxDraws      analysis.Option = "max_draws"
+	optionMethod        analysis.Option = "method"
+	optionNodes         analysis.Option = "nodes"
+	optionPriorSD       analysis.Option = "prior_sd"
+	optionStarts        analysis.Option = "starts"
 
 	// Those of deriving a network, which some messages give as the cure.
 	optionLargestComponent analysis.Option = "largest_component"
 	optionMinWeight        analysis.Option = "min_weight"
 	optionProject          analysis.Option = "project"
+	optionUnweighted       analysis.Option = "unweighted"
 	optionName             analysis.Option = "name"
 )
 
@@ -78,8 +93,10 @@ type Options struct {
 	// AutoDim chooses the dimension by held-out likelihood, in place of Dim.
 	AutoDim bool    `json:"auto_dim"`
 	PriorSD float64 `json:"prior_sd,omitempty"`
-	// AutoPriorSD has MCMC sample the prior SD and MAP choose it by held-out likelihood.
+	// AutoPriorSD has MCMC sample the prior SD and MAP estimate it. It holds unless PriorSD is given.
 	AutoPriorSD bool `json:"auto_prior_sd"`
+	// Effects is auto by default, except for MLE, where it is none.
+	Effects Effects `json:"effects"`
 	// Starts is the number of searches for the mode. The default falls as the network grows.
 	Starts int `json:"starts"`
 	Chains int `json:"chains,omitempty"`
@@ -87,7 +104,11 @@ type Options struct {
 	MaxDraws int `json:"max_draws,omitempty"`
 	// Symmetrise makes one edge of any arc, in place of modelling each.
 	Symmetrise bool `json:"symmetrise,omitempty"`
+	// IgnoreWeights fits a weighted network even if it is nearly complete, so that its edges alone say little.
+	IgnoreWeights bool `json:"ignore_weights,omitempty"`
 
+	// Name stands for the network in a command that a refusal suggests.
+	Name    string          `json:"-"`
 	Seed    uint64          `json:"-"`
 	Holdout network.Holdout `json:"-"`
 }
@@ -98,15 +119,19 @@ func (o Options) Resolve(net *network.Network) (Options, error) {
 	if !o.AutoDim {
 		o.Dim = cmp.Or(o.Dim, DefaultDim)
 	}
-	if !o.AutoPriorSD && o.Method != MLE {
-		o.PriorSD = cmp.Or(o.PriorSD, DefaultPriorSD)
+	if o.PriorSD == 0 && o.Method != MLE {
+		o.AutoPriorSD = true
 	}
+	if o.Method == MLE {
+		o.Effects = cmp.Or(o.Effects, NoEffects) // node effects need a prior
+	}
+	o.Effects = cmp.Or(o.Effects, AutoEffects)
 	if o.Method == MCMC {
 		o.Chains = cmp.Or(o.Chains, DefaultChains)
 		o.MaxDraws = cmp.Or(o.MaxDraws, DefaultMaxDraws)
 	}
 	o.Starts = cmp.Or(o.Starts, defaultStarts(net.NodeCount()))
-	return o, cmp.Or(o.checkMethod(), o.checkRanges(), o.checkSize(net))
+	return o, cmp.Or(o.checkMethod(), o.checkRanges(), o.checkSize(net), o.checkWeights(net))
 }
 
 func defaultStarts(nodes int) int {
@@ -125,6 +150,8 @@ func (o Options) checkMethod() error {
 	switch {
 	case !slices.Contains(Methods, string(o.Method)):
 		return analysis.UnknownName("method", string(o.Method), Methods)
+	case !slices.Contains(EffectChoices, string(o.Effects)):
+		return analysis.ValueOf(optionEffects, o.Effects, AutoEffects, NodeEffects, NoEffects)
 	case o.Method == MLE && (o.PriorSD != 0 || o.AutoPriorSD):
 		return analysis.InputErrorf("%s has no prior; drop %s, or use %s",
 			optionMethod.Set("mle"), optionPriorSD, optionMethod.Set("map"))

@@ -9,17 +9,6 @@ import (
 	"blockfit/analysis/latent/internal/optimise"
 )
 
-// A prior holds the precisions (1 / variance) of the parameters. The zero prior is flat.
-type prior struct{ position, intercept float64 }
-
-func normalPrior(sd float64) prior { return prior{1 / (sd * sd), 1 / (interceptSD * interceptSD)} }
-
-// logDensity returns the log prior of a state, without its constant.
-func (p prior) logDensity(s State) float64 {
-	z := s.Positions.Coordinates
-	return -(p.position*floats.Dot(z, z) + p.intercept*s.Intercept*s.Intercept) / 2
-}
-
 // leastSmoothing only keeps the direction between coincident points finite.
 const leastSmoothing = 1e-12
 
@@ -29,13 +18,13 @@ const shards = 8
 
 // A posterior evaluates the log posterior density, without its constant:
 //
-//	sum over edges of x_ij - sum over dyads of softplus(x_ij) + log prior,   x_ij = b0 - d_ij.
+//	sum over edges of x_ij - sum over dyads of softplus(x_ij) + log prior.
 //
 // It keeps scratch space, so each goroutine needs its own.
 type posterior struct {
 	*data
-	prior prior
-	dim   int
+	dim        int
+	precisions []float64 // the prior's, for each entry of theta
 	// Distances are sqrt(|Z_i - Z_j|^2 + smoothing^2). The true distance has a kink at 0, and modes
 	// often lie on it, so a search begins with much smoothing.
 	smoothing float64
@@ -50,40 +39,67 @@ type posterior struct {
 
 func newPosterior(d *data, pr prior, dim int) *posterior {
 	const fewestParallelNodes = 400
-	p := &posterior{data: d, prior: pr, dim: dim, keptDims: dim, smoothing: leastSmoothing}
+	p := &posterior{data: d, dim: dim, keptDims: dim, smoothing: leastSmoothing}
+	p.precisions = make([]float64, d.nodes()*dim+d.effectCount(pr)+1)
+	p.setPrior(pr)
 	p.parts = make([]*partialSum, 1)
 	if d.nodes() >= fewestParallelNodes {
 		p.parts = make([]*partialSum, shards)
 	}
 	for k := range p.parts {
-		p.parts[k] = newPartialSum(d.nodes(), dim)
+		p.parts[k] = newPartialSum(d.nodes(), dim, len(p.precisions))
 	}
 	return p
 }
 
+// setPrior takes another prior of the same parameters.
+func (p *posterior) setPrior(pr prior) {
+	precisions := p.stateOf(p.precisions)
+	ofPositions := precisionOf(pr.positionSD())
+	for k := range precisions.Positions.Coordinates {
+		precisions.Positions.Coordinates[k] = ofPositions
+	}
+	for k := range precisions.Effects {
+		precisions.Effects[k] = precisionOf(pr.scales[p.scaleOfEffect(k)])
+	}
+	p.precisions[len(p.precisions)-1] = precisionOf(pr.interceptSD)
+}
+
+func (p *posterior) stateOf(theta []float64) State { return stateOf(theta, p.nodes(), p.dim) }
+
 // evaluate returns the log density at theta (see [State.vector]) and stores its gradient.
 func (p *posterior) evaluate(theta, gradient []float64) float64 {
-	state := stateOf(theta, p.dim)
+	return p.likelihood(theta, gradient) + p.addPrior(theta, gradient)
+}
+
+// addPrior returns the log prior at theta, with the penalty on any spare dimensions, and adds its gradient.
+func (p *posterior) addPrior(theta, gradient []float64) (value float64) {
+	for k, precision := range p.precisions {
+		value -= precision * theta[k] * theta[k] / 2
+		gradient[k] -= precision * theta[k]
+	}
+	for axis := p.keptDims; axis < p.dim; axis++ {
+		for k := axis; k < p.nodes()*p.dim; k += p.dim {
+			value -= p.sparePrecision * theta[k] * theta[k] / 2
+			gradient[k] -= p.sparePrecision * theta[k]
+		}
+	}
+	return value
+}
+
+// likelihood returns the log-likelihood at theta and stores its gradient.
+func (p *posterior) likelihood(theta, gradient []float64) (value float64) {
+	state := p.stateOf(theta)
 	if len(p.parts) == 1 {
 		p.sumPart(0, state)
 	} else {
 		analysis.Parallel(len(p.parts), func(k int) { p.sumPart(k, state) })
 	}
-
-	last := len(theta) - 1
-	value := p.prior.logDensity(state)
-	floats.ScaleTo(gradient[:last], -p.prior.position, theta[:last])
-	gradient[last] = -p.prior.intercept * state.Intercept
-	for axis := p.keptDims; axis < p.dim; axis++ {
-		for k := axis; k < last; k += p.dim {
-			value -= p.sparePrecision * theta[k] * theta[k] / 2
-			gradient[k] -= p.sparePrecision * theta[k]
-		}
-	}
+	clear(gradient)
 	for _, part := range p.parts {
 		value += part.value
-		gradient[last] += part.interceptGradient
-		floats.Add(gradient[:last], part.gradient.Coordinates)
+		floats.Add(gradient, part.vector)
+		gradient[len(gradient)-1] += part.gradient.Intercept
 	}
 	return value
 }
@@ -100,13 +116,13 @@ func (p *posterior) sumPart(shard int, state State) {
 		for s := shard; s < shards; s += len(p.parts) {
 			p.sample.each(s, sum.addDyads)
 		}
-	} else {
-		gaps := p.gaps()
-		for i := shard; i < p.nodes(); i += len(p.parts) {
-			sum.addRow(i, gaps.none[i], float64(p.mostTrials()))
-			if gaps.one[i] != nil {
-				sum.addDyads(gaps.one[i], -1)
-			}
+		return
+	}
+	gaps := p.gaps()
+	for i := shard; i < p.nodes(); i += len(p.parts) {
+		sum.addRow(i, gaps.none[i], float64(p.mostTrials()))
+		if gaps.one[i] != nil {
+			sum.addDyads(gaps.one[i], -1)
 		}
 	}
 }
@@ -114,24 +130,34 @@ func (p *posterior) sumPart(shard int, state State) {
 // maximise improves a state by L-BFGS. It reports whether the gain fell below the tolerance within maxSteps.
 func (p *posterior) maximise(ctx context.Context, from State, tolerance float64, maxSteps int) (top State, converged bool) {
 	theta := from.vector()
-	method := optimise.LBFGS{InverseCurvatures: p.inverseCurvatures(), Tolerance: tolerance, MaxSteps: maxSteps}
+	method := optimise.LBFGS{InverseCurvatures: p.curvatures(), Tolerance: tolerance, MaxSteps: maxSteps}
+	for k, curvature := range method.InverseCurvatures {
+		if k < p.nodes()*p.dim && k%p.dim >= p.keptDims {
+			curvature += p.sparePrecision
+		}
+		method.InverseCurvatures[k] = 1 / (curvature + p.precisions[k])
+	}
 	converged = method.Maximise(ctx, p.evaluate, theta)
-	return stateOf(theta, p.dim), converged
+	return p.stateOf(theta), converged
 }
 
-// inverseCurvatures returns a rough inverse of the Hessian's diagonal. A node's curvature grows with its degree, and
-// the intercept's with the number of edges.
-func (p *posterior) inverseCurvatures() []float64 {
+// curvatures returns roughly the diagonal of the likelihood's information. That of a node's parameters grows with its degree,
+// and the intercept's with the number of edges.
+func (p *posterior) curvatures() []float64 {
 	const perEdge = 0.5
-	inverses := make([]float64, 0, p.nodes()*p.dim+1)
-	for _, degree := range p.degrees {
-		curvature := perEdge*float64(degree+1) + p.prior.position
-		for axis := range p.dim {
-			if axis == p.keptDims {
-				curvature += p.sparePrecision
-			}
-			inverses = append(inverses, 1/curvature)
+	curvatures := make([]float64, len(p.precisions))
+	parts := p.stateOf(curvatures)
+	for i, degree := range p.degrees {
+		floats.AddConst(perEdge*float64(degree+1), parts.Positions.At(i))
+	}
+	if parts.Effects != nil {
+		floats.AddConst(1, parts.Effects)
+		senders, receivers := ends(parts.Effects, p.nodes())
+		for edge := range p.net.Edges() {
+			senders[edge.Source] += 2 * perEdge
+			receivers[edge.Target] += 2 * perEdge
 		}
 	}
-	return append(inverses, 1/(perEdge*float64(p.net.EdgeCount()+1)))
+	curvatures[len(curvatures)-1] = perEdge * float64(p.net.EdgeCount()+1)
+	return curvatures
 }

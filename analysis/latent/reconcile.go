@@ -15,7 +15,7 @@ import (
 // Reconcile describes the map of a stored fit in place of r's own, unless it is much worse. The stored draws and traces of
 // MCMC are taken too, and the summaries of the posterior are checked against them. See [analysis.Accept].
 func (r *Result) Reconcile(ctx context.Context, net *network.Network, stored *Result) error {
-	sameModel := r.reconcileSelection(stored)
+	sameModel := r.reconcileChoices(stored)
 	if r.Method != MCMC && sameModel && stored.LogLik < r.LogLik-analysis.SearchMargin(r.LogLik) {
 		return nil
 	}
@@ -28,6 +28,7 @@ func (r *Result) Reconcile(ctx context.Context, net *network.Network, stored *Re
 	}
 	r.Intercept = stored.Intercept
 	r.Positions = stored.Positions
+	r.NodeEffects = stored.NodeEffects
 	if r.Method == MCMC {
 		r.reconcileSampling(stored)
 	}
@@ -35,31 +36,53 @@ func (r *Result) Reconcile(ctx context.Context, net *network.Network, stored *Re
 	return ctx.Err()
 }
 
-// reconcileSelection takes the stored choice of a dimension and a prior SD, and reports whether r had made the same one.
-func (r *Result) reconcileSelection(stored *Result) (same bool) {
-	if r.Selection == nil {
-		return true
+// reconcileChoices takes the stored dimension, effects, scales and test of geometry, and reports whether r had chosen the same
+// model.
+func (r *Result) reconcileChoices(stored *Result) (same bool) {
+	if stored.GeometryTest != nil {
+		r.GeometryTest.Reconcile(stored.GeometryTest)
+		r.Geometry = r.GeometryTest.Passed()
 	}
-	candidates := slices.Clone(stored.Selection)
+	dim, effects := r.Dim, r.Effects
+	if r.Selection != nil {
+		r.reconcileSelection(stored.Selection)
+	}
+	same = r.Dim == dim && r.Effects == effects
+	if !same {
+		r.PriorSD, r.EffectGroups = stored.PriorSD, stored.EffectGroups
+		return false
+	}
+	if r.estimatedSD {
+		r.PriorSD = acceptScale(stored.PriorSD, r.PriorSD)
+	}
+	for k := range min(len(r.EffectGroups), len(stored.EffectGroups)) {
+		r.EffectGroups[k].SD = acceptScale(stored.EffectGroups[k].SD, r.EffectGroups[k].SD)
+		r.EffectGroups[k].Interval = stored.EffectGroups[k].Interval
+	}
+	return true
+}
+
+// acceptScale allows for the Monte Carlo error of an estimated scale, which is large in a small network.
+func acceptScale[T ~float64](stored, fresh T) T {
+	return analysis.Accept(stored, fresh, 0.5+0.5*float64(fresh))
+}
+
+// reconcileSelection takes the stored candidates, and the model of the chosen one.
+func (r *Result) reconcileSelection(stored []Candidate) {
+	candidates := slices.Clone(stored)
 	for k, c := range candidates {
-		own := slices.IndexFunc(r.Selection, func(own Candidate) bool {
-			return own.Dim == c.Dim && math.Abs(own.PriorSD/c.PriorSD-1) < 1e-9
-		})
+		own := slices.IndexFunc(r.Selection, func(own Candidate) bool { return own.Dim == c.Dim && own.Effects == c.Effects })
 		if own >= 0 { // another path may have tried other candidates
-			fresh := r.Selection[own].HeldOutLogLik
-			candidates[k].HeldOutLogLik = analysis.Accept(c.HeldOutLogLik, fresh, analysis.SearchMargin(fresh))
+			fresh := r.Selection[own]
+			candidates[k].HeldOutLogLik = analysis.Accept(c.HeldOutLogLik, fresh.HeldOutLogLik,
+				analysis.SearchMargin(fresh.HeldOutLogLik))
+			candidates[k].PriorSD = acceptScale(c.PriorSD, fresh.PriorSD)
 		}
-		if !c.Chosen {
-			continue
-		}
-		same = own >= 0 && r.Selection[own].Chosen
-		r.Dim = c.Dim
-		if r.Method == MAP {
-			r.PriorSD = analysis.Float(c.PriorSD)
+		if c.Chosen {
+			r.Dim, r.Effects = c.Dim, c.Effects
 		}
 	}
 	r.Selection = candidates
-	return same
 }
 
 func (r *Result) reconcileSampling(stored *Result) {

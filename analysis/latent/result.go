@@ -3,6 +3,7 @@ package latent
 import (
 	"blockfit/analysis"
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/nearness"
 	"blockfit/analysis/network"
 )
 
@@ -14,7 +15,14 @@ type Result struct {
 	Directed bool           `json:"directed,omitempty"` // whether each arc was modelled; Edges then counts arcs
 	TwoMode  bool           `json:"two_mode,omitempty"`
 	Dim      int            `json:"dim"`
-	PriorSD  analysis.Float `json:"prior_sd"` // as given, chosen or sampled (the mean); none for MLE
+	PriorSD  analysis.Float `json:"prior_sd"` // as given, estimated or sampled (the mean); none for MLE
+
+	// Geometry says whether the positions predict hidden dyads better than the degrees alone, as GeometryTest found.
+	Geometry     bool           `json:"geometry"`
+	GeometryTest *nearness.Test `json:"geometry_test,omitempty"` // nil in a run from before there was one
+
+	Effects      Effects       `json:"effects,omitempty"` // as given or chosen
+	EffectGroups []EffectGroup `json:"effect_groups,omitempty"`
 
 	Intercept float64 `json:"intercept"`
 	// InterceptSD exists only if MCMC converged for the intercept, which is then its posterior mean.
@@ -22,12 +30,14 @@ type Result struct {
 	ESS         analysis.Float `json:"ess"`  // of the intercept
 	RHat        analysis.Float `json:"rhat"` // of the intercept
 
-	// LogLik is the log-likelihood of Intercept and Positions. NullLogLik is that of equal chances.
+	// LogLik is the log-likelihood of Intercept, Positions and NodeEffects. NullLogLik is that of equal chances.
 	LogLik     float64 `json:"loglik"`
 	NullLogLik float64 `json:"null_loglik"`
 
 	Estimate  Estimate        `json:"estimate"`
 	Positions geometry.Points `json:"positions"` // centred, along their principal axes
+	// NodeEffects are laid out as those of a [State].
+	NodeEffects []float64 `json:"node_effects,omitempty"`
 	// Posterior is there only if MCMC converged for the intercept and for the distances.
 	Posterior *Spread `json:"posterior,omitempty"`
 
@@ -38,8 +48,20 @@ type Result struct {
 	Sampling      *Sampling      `json:"sampling,omitempty"`
 	ByDistance    []DistanceBin  `json:"by_distance"`
 
-	Warnings analysis.Warnings `json:"-"`
+	Warnings    analysis.Warnings `json:"-"`
+	estimatedSD bool
 }
+
+// An EffectGroup is the node effects that share one prior, N(0, SD^2).
+type EffectGroup struct {
+	Name string  `json:"name"`
+	SD   float64 `json:"sd"` // as estimated or sampled (the mean)
+	// Interval is the central 95% of the SD, where MCMC has converged for it.
+	Interval *[2]float64 `json:"interval,omitempty"`
+}
+
+// NoGeometry reports that the map was tested, and did not predict better than the degrees alone.
+func (r *Result) NoGeometry() bool { return r.GeometryTest != nil && !r.Geometry }
 
 // The codes of this package's warnings, besides those of package analysis.
 const (
@@ -65,8 +87,8 @@ const (
 // Observed returns the network that was fitted, as the model saw it.
 func (r *Result) Observed(net *network.Network) *network.Network { return simplified(net, r.Directed) }
 
-// State returns the reported intercept and positions.
-func (r *Result) State() State { return State{r.Intercept, r.Positions} }
+// State returns the reported intercept, positions and node effects.
+func (r *Result) State() State { return State{r.Intercept, r.Positions, r.NodeEffects} }
 
 // draws returns the states that predictions average over.
 func (r *Result) draws() []State {
@@ -87,7 +109,8 @@ type Spread struct {
 	High geometry.Points `json:"high"`
 	// Covariances holds a matrix of Dim by Dim entries for each node.
 	Covariances []float64 `json:"covariances"`
-	Draws       []State   `json:"draws"` // thinned
+	EffectSDs   []float64 `json:"effect_sds,omitempty"` // of each node effect
+	Draws       []State   `json:"draws"`                // thinned
 }
 
 // Covariance returns the covariance of two coordinates of a node.
@@ -133,8 +156,9 @@ type Mode struct {
 	MeanIntercept float64 `json:"mean_intercept"`
 	MeanLogLik    float64 `json:"mean_loglik"`
 	// Positions are the mean of its draws, aligned with the leading mode's, which lie Distance away.
-	Positions geometry.Points `json:"positions"`
-	Distance  float64         `json:"distance"`
+	Positions   geometry.Points `json:"positions"`
+	Distance    float64         `json:"distance"`
+	NodeEffects []float64       `json:"node_effects,omitempty"` // the means
 	// Spread is the uncertainty within this mode alone, if its chains converged.
 	Spread *Spread `json:"spread,omitempty"`
 }

@@ -14,13 +14,7 @@ import (
 const firstDraws = 1000
 
 // sample runs chains from the best modes that a search finds, and summarises them.
-func (r *Result) sample(ctx context.Context, d *data, o Options) error {
-	s := search{data: d, prior: normalPrior(o.PriorSD), dim: r.Dim, seed: o.Seed}
-	sd := o.PriorSD
-	if o.AutoPriorSD {
-		sd = s.plausibleSD(ctx)
-		s.prior = normalPrior(sd)
-	}
+func (r *Result) sample(ctx context.Context, s search, o Options) error {
 	modes, err := r.findModes(ctx, s, o.Starts)
 	if err != nil {
 		return err
@@ -31,19 +25,18 @@ func (r *Result) sample(ctx context.Context, d *data, o Options) error {
 	progress.Begin("warming up", o.Chains*warmupDraws())
 	analysis.Parallel(o.Chains, func(k int) {
 		random := analysis.Random(o.Seed, maxStarts+uint64(k))
-		start := stateOf(origins[k%len(origins)].vector(), r.Dim)
-		start.Positions.Jitter(min(0.3, sd), random)
+		start := origins[k%len(origins)].clone()
+		start.Positions.Jitter(min(0.3, s.prior.positionSD()), random)
 		start.Intercept += 0.3 * random.NormFloat64()
-		histories[k] = &history{chain: newChain(d, start, sd, o.AutoPriorSD, random), number: k + 1, thin: 1}
+		histories[k] = &history{chain: newChain(s.data, start, s.prior, o.AutoPriorSD, random), number: k + 1, thin: 1}
 		histories[k].chain.warmUp(ctx)
 	})
 
-	monitored := monitoredDyads(d, analysis.Random(o.Seed, maxStarts+maxChains))
+	monitored := monitoredDyads(s.data, analysis.Random(o.Seed, maxStarts+maxChains))
 	found, err := drawUntilConverged(ctx, histories, monitored, o.MaxDraws)
 	if err != nil {
 		return err
 	}
-	r.PriorSD = analysis.Float(sd)
 	r.summarise(found, func() State {
 		top, _ := s.polish(ctx, modes[0].State)
 		return top
@@ -73,16 +66,6 @@ func drawUntilConverged(ctx context.Context, histories []*history, monitored []d
 	}
 }
 
-// plausibleSD returns a starting value for the prior SD: the spread of a rough fit under a wide prior.
-func (s search) plausibleSD(ctx context.Context) float64 {
-	s.prior = normalPrior(hyperpriorSD)
-	rough := s.run(ctx, 1)[0]
-	if ctx.Err() != nil {
-		return hyperpriorSD
-	}
-	return max(DefaultPriorSD, rough.Positions.Radius()/math.Sqrt(float64(s.dim)))
-}
-
 // rivalModes returns the distinct modes whose density is at least a thousandth of the best's. Chains begin in each of
 // them. If they cannot cross from one to another they then disagree, and the second mode is reported and not missed.
 func rivalModes(modes []mode) (rivals []State) {
@@ -101,11 +84,12 @@ func rivalModes(modes []mode) (rivals []State) {
 
 // A history holds a chain's draws after warm-up: every one of its scalars, and every thin-th state.
 type history struct {
-	chain                                      *chain
-	number                                     int
-	intercepts, priorSDs, logLiks, acceptances []float64
-	states                                     []State
-	thin                                       int
+	chain                            *chain
+	number                           int
+	intercepts, logLiks, acceptances []float64
+	scales                           [][]float64 // for each draw, those of its prior
+	states                           []State
+	thin                             int
 }
 
 // maxKeptStates bounds a history's memory: on reaching it, the states are thinned by half.
@@ -117,15 +101,15 @@ func (h *history) extend(ctx context.Context, draws int) {
 		h.acceptances = append(h.acceptances, chance)
 		state := h.chain.state()
 		if len(h.intercepts)%h.thin == 0 {
-			h.states = append(h.states, State{state.Intercept, state.Positions.Clone()})
+			h.states = append(h.states, state.clone())
 		}
 		if len(h.states) == maxKeptStates {
 			h.states = mcmc.Thin(h.states, 2)
 			h.thin = 2 * h.thin
 		}
 		h.intercepts = append(h.intercepts, state.Intercept)
-		h.priorSDs = append(h.priorSDs, h.chain.priorSD)
-		h.logLiks = append(h.logLiks, h.chain.current.value-h.chain.target.prior.logDensity(state))
+		h.scales = append(h.scales, slices.Clone(h.chain.prior.scales))
+		h.logLiks = append(h.logLiks, h.chain.current.value)
 		analysis.ProgressOf(ctx).Add(1)
 	}
 }
@@ -135,7 +119,7 @@ func (h *history) laterHalf() *history {
 	later := *h
 	half := len(h.intercepts) / 2
 	later.intercepts = h.intercepts[half:]
-	later.priorSDs = h.priorSDs[half:]
+	later.scales = h.scales[half:]
 	later.logLiks = h.logLiks[half:]
 	later.states = h.states[len(h.states)/2:]
 	return &later

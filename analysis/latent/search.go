@@ -26,8 +26,8 @@ type search struct {
 	prior prior
 	dim   int
 	seed  uint64
-	// rough shortens a stochastic ascent, for fits that only compare settings.
-	rough bool
+	// pilots are earlier fits of the same model, which the first starts carry on from. There is at least one.
+	pilots []State
 }
 
 // A mode is where one search ended.
@@ -48,14 +48,19 @@ func (s search) run(ctx context.Context, starts int) []mode {
 			modes[k] = s.exactStart(ctx, k, random)
 			return
 		}
-		state := s.stochasticStart(ctx, random)
+		state := s.stochasticStart(ctx, k, random)
 		modes[k].State = state
 		if starts > 1 { // the density is costly, and only serves to rank the starts
-			modes[k].logDensity = s.logLikelihood(ctx, state) + s.prior.logDensity(state)
+			modes[k].logDensity = s.logDensity(ctx, state)
 		}
 	})
 	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(b.logDensity, a.logDensity) })
 	return modes
+}
+
+// logDensity returns the log posterior density of a state, without its constant.
+func (s search) logDensity(ctx context.Context, state State) float64 {
+	return s.logLikelihood(ctx, state) + s.logPrior(s.prior, state)
 }
 
 // work returns the units of progress that run reports.
@@ -63,7 +68,7 @@ func (s search) work(starts int) int {
 	if s.nodes() <= maxExactSearchNodes {
 		return starts
 	}
-	return starts * (s.flatteningSchedule().steps + s.finalSchedule().steps)
+	return max(starts-len(s.pilots), 0)*s.flatteningSchedule().steps + starts*s.finalSchedule().steps
 }
 
 // initialState returns a first state: the multidimensional scaling of path lengths, with normal noise added. It is scaled so
@@ -74,21 +79,26 @@ func (s search) initialState(dim int, noise float64, random *rand.Rand) State {
 		widestRadius = 100.0
 	)
 	z := geometry.PivotMDS(s.net, dim, random)
-	radius := min(edgeLength/s.meanEdgeLength(z), 2*math.Sqrt(float64(dim)/s.prior.position), widestRadius)
+	radius := min(edgeLength/s.meanEdgeLength(z), 2*math.Sqrt(float64(dim))*s.prior.positionSD(), widestRadius)
 	floats.Scale(radius, z.Coordinates)
 	z.Jitter(noise*min(radius, 3), random)
-	return State{s.matchingIntercept(z, random), z}
+	state := State{Positions: z}
+	if s.prior.hasEffects() {
+		state.Effects = make([]float64, s.effectCount(s.prior))
+	}
+	state.Intercept = s.matchingIntercept(state, random)
+	return state
 }
 
-// matchingIntercept returns roughly the intercept at which the positions expect as many edges as there are. It
+// matchingIntercept returns roughly the intercept at which a state expects as many edges as there are. It
 // starts too low and rises, because few dyads need sampling at a low intercept.
-func (s search) matchingIntercept(z geometry.Points, random *rand.Rand) float64 {
+func (s search) matchingIntercept(state State, random *rand.Rand) float64 {
 	const (
 		rounds      = 3
 		longestStep = 4
 	)
 	edges := float64(s.net.EdgeCount()) + 0.5
-	state := State{math.Log(edges / s.observedPairs()), z}
+	state.Intercept = math.Log(edges / s.observedPairs())
 	sample := newDyadSample(s.data, random)
 	for range rounds {
 		sample.stratify(state, 1)
@@ -97,53 +107,81 @@ func (s search) matchingIntercept(z geometry.Points, random *rand.Rand) float64 
 	return state.Intercept
 }
 
-// exactStart makes the k-th start, on the exact density. Three starts in four begin with spare dimensions, through which
-// groups of nodes can pass each other, and then flatten them by a growing penalty.
+// exactStart makes the k-th start, on the exact density.
 func (s search) exactStart(ctx context.Context, k int, random *rand.Rand) mode {
 	defer analysis.ProgressOf(ctx).Add(1)
-	const (
-		leastPrecision  = 0.02
-		flatteningSteps = 20
-		finalSteps      = 150
-	)
-	noise := 0.2 * float64(1+k/4%4)
+	const steps = 150
 	tolerance := 1e-5 * float64(s.net.EdgeCount()+1)
-	spare := []int{spareDims, 0, spareDims, 1}[k%4]
-	state := s.initialState(s.dim+spare, noise, random)
-	if spare > 0 {
-		wide := newPosterior(s.data, prior{max(s.prior.position, leastPrecision), s.prior.intercept}, s.dim+spare)
-		wide.keptDims = s.dim
-		wide.smoothing = 0.3
-		for _, penalty := range []float64{0, 0.007, 0.017, 0.04, 0.1} {
-			wide.sparePrecision = penalty * s.meanDegree()
-			state, _ = wide.maximise(ctx, state, 10*tolerance, flatteningSteps)
-			if penalty == 0 && k < 4 { // for variety, later starts keep their axes as they are
-				state.Positions = state.Positions.Principal(wide.dim)
-			}
-		}
-		state.Positions = state.Positions.Resized(s.dim)
+	roughTolerance := 10 * tolerance
+	var state State
+	if k < len(s.pilots) {
+		state = s.pilots[k]
+	} else {
+		state = s.flattened(ctx, k-len(s.pilots), roughTolerance, random)
 	}
 	p := newPosterior(s.data, s.prior, s.dim)
-	for _, smoothing := range []float64{0.2, 0.02} {
-		p.smoothing = smoothing
-		state, _ = p.maximise(ctx, state, tolerance, finalSteps)
-	}
-	return mode{state, s.logLikelihood(ctx, state) + s.prior.logDensity(state)}
+	p.smoothing = 0.2
+	state, _ = p.maximise(ctx, state, roughTolerance, steps)
+	p.smoothing = 0.02
+	state, _ = p.maximise(ctx, state, tolerance, steps)
+	return mode{state, s.logDensity(ctx, state)}
 }
 
-// stochasticStart makes one start, on sampled dyads. It too begins with spare dimensions.
-func (s search) stochasticStart(ctx context.Context, random *rand.Rand) State {
+// flattened returns the k-th fresh state to start from. Three in four begin with spare dimensions, through which groups of
+// nodes can pass each other, and then flatten them by a growing penalty.
+func (s search) flattened(ctx context.Context, k int, tolerance float64, random *rand.Rand) State {
+	const (
+		widestSD = 7
+		steps    = 20
+	)
+	noise := 0.2 * float64(1+k/4%4)
+	spare := []int{spareDims, 0, spareDims, 1}[k%4]
+	state := s.initialState(s.dim+spare, noise, random)
+	if spare == 0 {
+		return state
+	}
+	wide := newPosterior(s.data, s.prior.withPositionSD(min(s.prior.positionSD(), widestSD)), s.dim+spare)
+	wide.keptDims = s.dim
+	wide.smoothing = 0.3
+	for _, penalty := range []float64{0, 0.007, 0.017, 0.04, 0.1} {
+		wide.sparePrecision = penalty * s.meanDegree()
+		state, _ = wide.maximise(ctx, state, tolerance, steps)
+		if penalty == 0 && k < 4 { // for variety, later starts keep their axes as they are
+			state.Positions = state.Positions.Principal(wide.dim)
+		}
+	}
+	state.Positions = state.Positions.Resized(s.dim)
+	return state
+}
+
+// stochasticStart makes the k-th start, on sampled dyads.
+func (s search) stochasticStart(ctx context.Context, k int, random *rand.Rand) State {
+	var state State
+	if k < len(s.pilots) {
+		state = s.pilots[k]
+	} else {
+		state = s.unfolded(ctx, random)
+	}
+	return newPosterior(s.data, s.prior, s.dim).ascendStochastically(ctx, state, s.finalSchedule(), random)
+}
+
+// unfolded returns a rough map, from a stochastic ascent that begins with spare dimensions and flattens them.
+func (s search) unfolded(ctx context.Context, random *rand.Rand) State {
 	wide := newPosterior(s.data, s.prior, s.dim+spareDims)
 	wide.keptDims = s.dim
 	state := wide.ascendStochastically(ctx, s.initialState(wide.dim, 0.2, random), s.flatteningSchedule(), random)
 	state.Positions = state.Positions.Resized(s.dim)
-	return newPosterior(s.data, s.prior, s.dim).ascendStochastically(ctx, state, s.finalSchedule(), random)
+	return state
 }
 
 // flatteningSchedule is the first stage of a stochastic search, which flattens the spare dimensions.
 func (s search) flatteningSchedule() schedule {
+	steps, size := s.stochasticSteps()/4, span{1.5, 0.9}
+	if s.nodes() <= maxExactSearchNodes {
+		steps, size = 50, span{1, 0.5}
+	}
 	return schedule{
-		steps: s.stochasticSteps() / 4, stepSize: span{1.5, 0.9}, smoothing: span{0.3, 0.3},
+		steps: steps, stepSize: size, smoothing: span{0.3, 0.3},
 		sampling: span{1, 1}, sparePrecision: span{0.04 * (s.meanDegree() + 1), 10 * (s.meanDegree() + 1)},
 	}
 }
@@ -164,7 +202,7 @@ func (s search) stochasticSteps() int {
 		many      = 1000
 		edgeSteps = 300_000_000
 	)
-	if s.rough || s.nodes() <= MaxExactNodes {
+	if s.nodes() <= MaxExactNodes {
 		return few
 	}
 	return min(max(edgeSteps/(s.net.EdgeCount()+s.nodes()), few), many)

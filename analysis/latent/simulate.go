@@ -45,7 +45,7 @@ func Simulate(ctx context.Context, p Parameters, random *rand.Rand) (*network.Ne
 	if err := p.check(); err != nil {
 		return nil, geometry.Points{}, err
 	}
-	state := State{p.Intercept, geometry.NormalPoints(p.Nodes, p.Dim, p.PriorSD, random)}
+	state := State{Intercept: p.Intercept, Positions: geometry.NormalPoints(p.Nodes, p.Dim, p.PriorSD, random)}
 	net, err := state.draw(ctx, network.NumberedIDs(p.Nodes), random)
 	if err != nil {
 		return nil, geometry.Points{}, err
@@ -53,15 +53,28 @@ func Simulate(ctx context.Context, p Parameters, random *rand.Rand) (*network.Ne
 	return net.WithAttributes(state.Positions.Attributes()...), state.Positions, nil
 }
 
-// draw simulates every dyad exactly. Within each pair of k-d cells it takes geometric jumps between candidate dyads
-// (Batagelj and Brandes, Phys. Rev. E 71, 036113, 2005), at the highest probability that the gap between the cells
-// allows. It keeps a candidate with the ratio of its own probability to that bound.
+// Draw simulates a network on the nodes of another, with its direction, modes and unobserved pairs.
+func (s State) Draw(ctx context.Context, like *network.Network, random *rand.Rand) (*network.Network, error) {
+	draw := s.draw
+	if like.Directed() {
+		draw = s.drawArcs
+	}
+	net, err := draw(ctx, like.IDs(), random)
+	if err != nil {
+		return nil, err
+	}
+	return net.ShapedLike(like), nil
+}
+
+// draw simulates every dyad exactly, as going from its lower node. Within each pair of k-d cells it takes geometric jumps
+// between candidate dyads (Batagelj and Brandes, Phys. Rev. E 71, 036113, 2005), at the highest probability that the gap
+// between the cells and their effects allow. It keeps a candidate with the ratio of its own probability to that bound.
 func (s State) draw(ctx context.Context, ids []string, random *rand.Rand) (*network.Network, error) {
 	if expected := s.roughEdgeCount(random); expected > MaxSimulatedEdges {
 		return nil, analysis.InputErrorf("the network would have about %.3g edges, past the limit of %d; lower %s or %s",
 			expected, MaxSimulatedEdges, optionIntercept, optionNodes)
 	}
-	t := geometry.NewTree(s.Positions)
+	t := geometry.NewTree(s.Positions, s.heights())
 	tasks := t.Tasks()
 	seed := random.Uint64()
 	sources := make([][]int32, len(tasks))
@@ -71,7 +84,7 @@ func (s State) draw(ctx context.Context, ids []string, random *rand.Rand) (*netw
 	progress := analysis.ProgressOf(ctx)
 	progress.Begin("drawing edges", len(tasks))
 	analysis.Parallel(len(tasks), func(k int) {
-		d := edgeDrawer{tree: t, intercept: s.Intercept, spline: softplus.Shared(), random: analysis.Random(seed, uint64(k))}
+		d := edgeDrawer{tree: t, state: s, spline: softplus.Shared(), random: analysis.Random(seed, uint64(k))}
 		t.Walk(tasks[k], func(p geometry.CellPair, final bool) bool { return stopped.Load() || d.drawBetween(p, final) })
 		sources[k], targets[k] = d.edges.Sources, d.edges.Targets
 		progress.Add(1)
@@ -86,6 +99,10 @@ func (s State) draw(ctx context.Context, ids []string, random *rand.Rand) (*netw
 func (s State) drawArcs(ctx context.Context, ids []string, random *rand.Rand) (*network.Network, error) {
 	var arcs network.EdgeList
 	for _, back := range []bool{false, true} {
+		if back && s.asymmetric() {
+			senders, receivers := ends(s.Effects, len(ids))
+			s.Effects = slices.Concat(receivers, senders)
+		}
 		edges, err := s.draw(ctx, ids, random)
 		if err != nil {
 			return nil, err
@@ -120,11 +137,11 @@ func (s State) roughEdgeCount(random *rand.Rand) float64 {
 
 // An edgeDrawer collects the edges of one parallel task.
 type edgeDrawer struct {
-	tree      *geometry.Tree
-	intercept float64
-	spline    *softplus.Spline
-	random    *rand.Rand
-	edges     network.EdgeList
+	tree   *geometry.Tree
+	state  State
+	spline *softplus.Spline
+	random *rand.Rand
+	edges  network.EdgeList
 }
 
 // drawBetween draws the edges between two cells, unless splitting them would spare many candidates.
@@ -135,7 +152,7 @@ func (d *edgeDrawer) drawBetween(p geometry.CellPair, final bool) bool {
 	)
 	a, b := d.tree.Cells[p.A], d.tree.Cells[p.B]
 	dyads := float64(a.Size) * float64(b.Size)
-	highest := d.intercept - d.tree.Gap(p)
+	highest := d.state.Intercept + d.tree.Highest(p.A) + d.tree.Highest(p.B) - d.tree.Gap(p)
 	bound := softplus.Logistic(highest)
 	if !final && bound*dyads > fewCandidates && a.Variance+b.Variance > tightVariance {
 		return false
@@ -147,8 +164,11 @@ func (d *edgeDrawer) drawBetween(p geometry.CellPair, final bool) bool {
 		if p.A == p.B && i >= j {
 			continue
 		}
-		if piece, t := d.spline.Locate(d.intercept - d.tree.Points.Distance(i, j)); d.random.Float64()*bound < piece.Logistic(t) {
-			d.edges.Add(d.tree.Order[i], d.tree.Order[j])
+		u, v := d.tree.Order[i], d.tree.Order[j]
+		effects := d.state.effectsOf(int(min(u, v)), int(max(u, v)))
+		piece, t := d.spline.Locate(d.state.Intercept + effects - d.tree.Distance(i, j))
+		if d.random.Float64()*bound < piece.Logistic(t) {
+			d.edges.Add(u, v)
 		}
 	}
 	return true

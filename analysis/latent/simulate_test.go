@@ -15,7 +15,7 @@ func simulated(t testing.TB, p Parameters, seed uint64) (*network.Network, State
 	if err != nil {
 		t.Fatal(err)
 	}
-	return net, State{p.Intercept, positions}
+	return net, State{Intercept: p.Intercept, Positions: positions}
 }
 
 func TestSimulatedEdgesFollowTheModelAtEveryDistance(t *testing.T) {

@@ -22,25 +22,39 @@ type span struct{ first, last float64 }
 // at interpolates geometrically, for a share of the schedule from 0 to 1.
 func (s span) at(share float64) float64 { return math.Pow(s.first, 1-share) * math.Pow(s.last, share) }
 
-// ascendStochastically improves a state by Adam on gradients from sampled dyads. Early steps are long and noisy, which lets the
+// stepsPerTree is how many steps use one stratification of the dyads.
+const stepsPerTree = 10
+
+// sampleIfCheaper has the posterior sample the dyads, unless the network is small or dense enough to sum over them all.
+func (p *posterior) sampleIfCheaper(random *rand.Rand) {
+	const costOfSampling = 15 // for an edge or a node, in dyads of an exact sum
+	if n := p.nodes(); n > maxExactSearchNodes || n*n/2 > costOfSampling*(p.net.EdgeCount()+n) {
+		p.sample = newDyadSample(p.data, random)
+	}
+}
+
+// ascendStochastically improves a state by Adam, on gradients from sampled dyads. Early steps are long and noisy, which lets the
 // map leave poor modes. Late ones are short, so that the noise averages away.
 func (p *posterior) ascendStochastically(ctx context.Context, from State, plan schedule, random *rand.Rand) State {
-	const stepsPerTree = 10
-	p.sample = newDyadSample(p.data, random)
-	defer func() { p.sample = nil }()
+	// The effects and the intercept have no poor modes to leave, and long steps would swell the expected edges.
+	const longestOtherStep = 0.15
+	p.sampleIfCheaper(random)
 	theta := from.vector()
-	optimiser := optimise.NewAdam(len(theta), p.dim) // a group for each node, and a last one for the intercept
 	gradient := make([]float64, len(theta))
+	coordinates := len(from.Positions.Coordinates)
+	positions, others := optimise.NewAdam(coordinates, p.dim), optimise.NewAdam(len(theta)-coordinates, 1)
 	for step := 0; step < plan.steps && ctx.Err() == nil; step++ {
 		share := float64(step) / float64(plan.steps-1)
 		p.smoothing = plan.smoothing.at(share)
 		p.sparePrecision = plan.sparePrecision.at(share)
-		if step%stepsPerTree == 0 {
-			p.sample.stratify(stateOf(theta, p.dim), plan.sampling.at(share))
+		if p.sample != nil && step%stepsPerTree == 0 {
+			p.sample.stratify(p.stateOf(theta), plan.sampling.at(share))
 		}
 		p.evaluate(theta, gradient)
-		optimiser.Step(theta, gradient, plan.stepSize.at(share))
+		size := plan.stepSize.at(share)
+		positions.Step(theta[:coordinates], gradient[:coordinates], size)
+		others.Step(theta[coordinates:], gradient[coordinates:], min(size, longestOtherStep))
 		analysis.ProgressOf(ctx).Add(1)
 	}
-	return stateOf(theta, p.dim)
+	return p.stateOf(theta)
 }

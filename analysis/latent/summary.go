@@ -37,10 +37,12 @@ func (r *Result) summarise(d diagnosis, posteriorMode func() State) {
 	case d.Converged:
 		r.Estimate = PosteriorMean
 		r.Positions, r.Posterior = d.describe(d.roughMean().Principal(r.Dim))
+		r.NodeEffects, r.Posterior.EffectSDs = d.describeEffects()
 	case len(modes) > 0 && modes[0].Converged:
 		r.Estimate = LeadingModeMean
 		r.Intercept = modes[0].MeanIntercept
 		r.Positions = modes[0].Positions
+		r.NodeEffects = modes[0].NodeEffects
 	default:
 		r.Estimate = PosteriorMode
 		r.setState(posteriorMode())
@@ -52,15 +54,40 @@ func (r *Result) summarise(d diagnosis, posteriorMode func() State) {
 		r.InterceptSD = analysis.Float(sd)
 		r.Sampling.InterceptInterval = mcmc.CentralInterval(intercepts)
 	}
-	rhat, ess := mcmc.Diagnose(d.series(priorSDsOf))
-	if d.untrimmed[0].chain.samplesPriorSD && rhat <= MaxDistanceRHat && ess >= MinDistanceESS {
-		sds := d.pooled(priorSDsOf)
-		r.PriorSD = analysis.Float(stat.Mean(sds, nil))
-		r.Sampling.PriorSDInterval = mcmc.CentralInterval(sds)
+	if mean, interval := d.describeScale(0); d.untrimmed[0].chain.samplesPriorSD && interval != nil {
+		r.PriorSD, r.Sampling.PriorSDInterval = analysis.Float(mean), interval
+	}
+	for k := range r.EffectGroups {
+		if mean, interval := d.describeScale(1 + k); interval != nil {
+			r.EffectGroups[k].SD, r.EffectGroups[k].Interval = mean, interval
+		}
 	}
 	if !d.Converged {
 		r.warnUnconverged()
 	}
+}
+
+// describeScale returns the mean of one of the prior's scales and, if it has converged, its central 95% interval.
+func (g chainGroup) describeScale(scale int) (mean float64, interval *[2]float64) {
+	sds := g.pooled(scalesOf(scale))
+	if rhat, ess := mcmc.Diagnose(g.series(scalesOf(scale))); rhat <= MaxDistanceRHat && ess >= MinDistanceESS {
+		interval = mcmc.CentralInterval(sds)
+	}
+	return stat.Mean(sds, nil), interval
+}
+
+// describeEffects returns the mean and the SD of each node effect, or nil if the model has none.
+func (g chainGroup) describeEffects() (means, sds []float64) {
+	draws := g.states(summarisedDraws)
+	series := make([]float64, len(draws))
+	for e := range draws[0].Effects {
+		for k, draw := range draws {
+			series[k] = draw.Effects[e]
+		}
+		mean, sd := stat.MeanStdDev(series, nil)
+		means, sds = append(means, mean), append(sds, sd)
+	}
+	return means, sds
 }
 
 func (r *Result) warnUnconverged() {
@@ -98,6 +125,7 @@ func describeModes(groups []chainGroup) (modes []Mode) {
 			m.Positions, m.Spread = g.describe(reference)
 			_, m.Distance = geometry.Procrustes(m.Positions, modes[0].Positions)
 		}
+		m.NodeEffects, m.Spread.EffectSDs = g.describeEffects()
 		if !g.Converged {
 			m.Spread = nil
 		}
@@ -185,7 +213,7 @@ func (h *history) trace() Trace {
 		Intercept: mcmc.Thin(h.intercepts, thin), LogLik: mcmc.Thin(h.logLiks, thin),
 	}
 	if h.chain.samplesPriorSD {
-		t.PriorSD = mcmc.Thin(h.priorSDs, thin)
+		t.PriorSD = mcmc.Thin(scalesOf(0)(h), thin)
 	}
 	return t
 }

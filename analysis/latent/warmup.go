@@ -33,10 +33,12 @@ func (c *chain) warmUp(ctx context.Context) {
 		squares := make([]float64, len(c.information))
 		logSteps, averaged := 0.0, 0
 		for draw := 0; draw < length && ctx.Err() == nil; draw++ {
-			trajectory, rescaling := c.advance(ctx)
+			trajectory, rescalings := c.advance(ctx)
 			gain := 1 / math.Sqrt(float64(draw+4))
 			c.stepSize *= math.Exp(gain * (trajectory - trajectoryAcceptance))
-			c.rescalingSD *= math.Exp(gain * (rescaling - rescalingAcceptance))
+			for scale, chance := range rescalings {
+				c.rescalingSDs[scale] *= math.Exp(gain * (chance - rescalingAcceptance))
+			}
 			if 3*draw >= length {
 				logSteps += math.Log(c.stepSize)
 				averaged++
@@ -55,26 +57,24 @@ func (c *chain) warmUp(ctx context.Context) {
 // addSquaredScores adds the square of each derivative of the log posterior, less the prior's precision. The mean square
 // of a derivative equals the mean curvature, so the mean of these terms estimates the likelihood's curvature.
 func (c *chain) addSquaredScores(sums []float64) {
-	precision := 1 / (c.priorSD * c.priorSD)
-	last := len(sums) - 1
-	for k, z := range c.current.theta[:last] {
-		score := c.current.gradient[k] - precision*z
+	for k, precision := range c.target.precisions {
+		score := c.current.gradient[k] - precision*c.current.theta[k]
 		sums[k] += score*score - precision
 	}
-	sums[last] += c.current.gradient[last] * c.current.gradient[last]
 }
 
 // setInformation mixes new estimates of the curvatures with the old. It averages over each node's coordinates, because
 // the map rotates freely while the chain runs.
 func (c *chain) setInformation(estimates []float64) {
 	const oldShare = 0.2
-	nodes := stateOf(estimates, c.target.dim).Positions
+	nodes := c.target.stateOf(estimates).Positions
 	for i := range nodes.Len() {
-		mean := max(0, floats.Sum(nodes.At(i))/float64(nodes.Dim))
+		mean := floats.Sum(nodes.At(i)) / float64(nodes.Dim)
 		for k := range nodes.Dim {
 			nodes.At(i)[k] = mean
 		}
 	}
-	floats.Scale(oldShare, c.information)
-	floats.AddScaled(c.information, 1-oldShare, estimates)
+	for k, estimate := range estimates {
+		c.information[k] = oldShare*c.information[k] + (1-oldShare)*max(estimate, 0)
+	}
 }

@@ -41,12 +41,12 @@ func benchLatentMCMC(b *harness.Bench) {
 	}{{"karate", 7.9, 1511, 0.997, 0.377}, {"football", 75.7, 2622, 1.516, 0.122}} {
 		p := b.ProjectWith(b.Real(peer.network))
 		ours := harness.MedianOf(3, func(seed int) harness.Usage {
-			return p.Fit("fit", "latent", "net", "--method", "mcmc", "--prior-sd", "auto", "--seed", fmt.Sprint(seed))
+			return p.Fit("fit", "latent", "net", "--method", "mcmc", "--effects", "none", "--seed", fmt.Sprint(seed))
 		})
 		r := harness.ResultOf[latent.Result](b, ours)
 		agrees := r.InterceptSD.Exists() && math.Abs(r.Intercept-peer.mean) < min(peer.sd, float64(r.InterceptSD))
 		b.Add(harness.Row{
-			Task: "`fit latent --method mcmc --prior-sd auto`", Input: peer.network, Ours: ours,
+			Task: "`fit latent --method mcmc --effects none`", Input: peer.network, Ours: ours,
 			Peer:        latentnet + ", for as many effective draws of the intercept",
 			PeerSeconds: peer.seconds * float64(r.ESS) / peer.ess, MinSpeedup: 10,
 			Also: []harness.Target{harness.Targetf(agrees,
@@ -91,5 +91,26 @@ func benchLatentSimulate(b *harness.Bench) {
 		input := harness.Count(p.Nodes) + " nodes, " + harness.Count(edges) + " edges"
 		b.Add(harness.Row{Task: "`latent.Simulate`", Input: input, Ours: usage, Tenth: tenth, MaxSeconds: 5})
 		tenth = usage
+	}
+}
+
+// benchLatentChoices times the default fit against one that is told the prior SD and the effects.
+func benchLatentChoices(b *harness.Bench) {
+	const mostRatio = 4
+	for _, name := range []string{"karate", "football", "school", "italy", "lastfm"} {
+		p := b.ProjectWith(b.Real(name))
+		fit := func(options ...string) harness.Usage {
+			return harness.MedianOf(3, func(seed int) harness.Usage {
+				return p.Fit(append([]string{"fit", "latent", "net", "--seed", fmt.Sprint(seed)}, options...)...)
+			})
+		}
+		ours := fit()
+		r := harness.ResultOf[latent.Result](b, ours)
+		ratio := ours.Seconds / fit("--prior-sd", fmt.Sprint(float64(r.PriorSD)), "--effects", "none").Seconds
+		b.Add(harness.Row{Task: "`fit latent`", Input: name, Ours: ours, Also: []harness.Target{
+			harness.Targetf(ratio <= mostRatio, "%.1f times a fit with its prior SD given and `--effects none`, at most %d",
+				ratio, mostRatio),
+			harness.Targetf(r.Geometry, "geometry found"),
+		}})
 	}
 }

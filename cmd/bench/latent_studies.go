@@ -18,6 +18,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent"
+	"blockfit/analysis/latent/geometry"
 	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
 	"blockfit/workspace/formats"
@@ -136,7 +137,11 @@ func calibrationRanks(nodes int, auto bool, random *rand.Rand) []int {
 	if err != nil || net.EdgeCount() == 0 {
 		return calibrationRanks(nodes, auto, random)
 	}
-	result, err := latent.Fit(ctx, net, latent.Options{Method: latent.MCMC, AutoPriorSD: auto, Seed: random.Uint64()})
+	options := latent.Options{Method: latent.MCMC, Effects: latent.NoEffects, Seed: random.Uint64()}
+	if !auto {
+		options.PriorSD = p.PriorSD
+	}
+	result, err := latent.Fit(ctx, net, options)
 	if err != nil || result.Posterior == nil {
 		return nil
 	}
@@ -154,4 +159,78 @@ func calibrationRanks(nodes int, auto bool, random *rand.Rand) []int {
 		}
 	}
 	return ranks
+}
+
+// benchLatentSize fits maps of each scale, at the intercept of `simulate latent` and at one that gives a mean degree near 15.
+func benchLatentSize(b *harness.Bench) {
+	for _, c := range []struct{ sd, sparse float64 }{{1, -1.8}, {2, -0.85}, {3, -0.1}, {4, 0.5}, {6, 1.6}} {
+		for _, intercept := range []float64{c.sparse, 1} {
+			p := latent.Parameters{Nodes: 400, Dim: 2, Intercept: intercept, PriorSD: c.sd}
+			net, truth, err := latent.Simulate(context.Background(), p, analysis.Random(11, 0))
+			b.Check(err)
+			var r *latent.Result
+			usage := harness.Timed(func() { r, err = latent.Fit(context.Background(), net, latent.Options{Seed: 1}) })
+			b.Check(err)
+			size := r.Positions.Radius() / truth.Radius()
+			b.Add(harness.Row{
+				Task: "`latent.Fit`", Input: fmt.Sprintf("400 nodes, %s edges, s = %g", harness.Count(net.EdgeCount()), c.sd),
+				Ours: usage,
+				Also: []harness.Target{
+					harness.Targetf(math.Abs(size-1) <= 0.25, "radius %.2f of the true one (s = %.2f), within a quarter",
+						size, r.PriorSD),
+					harness.Targetf(r.Geometry, "geometry found"),
+				},
+			})
+		}
+	}
+}
+
+// A randomGraph has independent dyads, whose chances depend on their ends' effects alone.
+type randomGraph struct {
+	name     string
+	nodes    int
+	degree   float64 // of a node of no effect, if the others had none
+	effect   func(*rand.Rand) float64
+	directed bool
+}
+
+func (g randomGraph) draw(b *harness.Bench, random *rand.Rand) *network.Network {
+	truth := latent.State{Intercept: math.Log(g.degree / float64(g.nodes)), Positions: geometry.NewPoints(g.nodes, 1)}
+	for range g.nodes * (1 + analysis.OneIf(g.directed)) {
+		truth.Effects = append(truth.Effects, g.effect(random))
+	}
+	empty, err := network.FromEdges(network.NumberedIDs(g.nodes), network.EdgeList{}, g.directed)
+	b.Check(err)
+	net, err := truth.Draw(context.Background(), empty, random)
+	b.Check(err)
+	return net
+}
+
+func benchLatentNull(b *harness.Bench) {
+	const graphs = 20
+	even := func(*rand.Rand) float64 { return 0 }
+	logNormal := (*rand.Rand).NormFloat64
+	pareto := func(random *rand.Rand) float64 { return random.ExpFloat64() / 1.5 } // degrees fall off as k^-2.5
+	for _, g := range []randomGraph{
+		{"even degrees", 30, 6, even, false},
+		{"log-normal hubs", 30, 6, logNormal, false},
+		{"log-normal hubs, directed", 100, 4, logNormal, true},
+		{"even degrees", 400, 10, even, false},
+		{"power-law hubs", 400, 2, pareto, false},
+	} {
+		none := 0
+		usage := harness.Timed(func() {
+			for k := range uint64(graphs) {
+				r, err := latent.Fit(context.Background(), g.draw(b, analysis.Random(12, k)), latent.Options{Starts: 1, Seed: k})
+				b.Check(err)
+				none += analysis.OneIf(!r.Geometry)
+			}
+		})
+		b.Add(harness.Row{
+			Task: fmt.Sprintf("`latent.Fit`, %d random graphs", graphs), Input: fmt.Sprintf("%d nodes, %s", g.nodes, g.name),
+			Ours: usage,
+			Also: []harness.Target{harness.Targetf(none >= graphs-1, "no geometry in %d, at least %d", none, graphs-1)},
+		})
+	}
+	b.Note("The random graphs are fitted from one start, since the test of geometry comes before the search.")
 }

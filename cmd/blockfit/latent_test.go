@@ -9,6 +9,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent"
+	"blockfit/analysis/latent/geometry"
 	"blockfit/cmd/internal/clitest"
 )
 
@@ -62,7 +63,7 @@ func latentPage(p *clitest.Project, wants []string, args ...string) {
 func TestLatentPositionsGiveTheReportedLogLikelihood(t *testing.T) {
 	p, edges := latentProject(t)
 	for _, method := range latent.Methods {
-		run := clitest.JSON[latentRun](p, "fit", "latent", "net", "--method", method)
+		run := clitest.JSON[latentRun](p, "fit", "latent", "net", "--method", method, "--effects", "none")
 		rows, loglik := clitest.JSON[[]latentRow](p, "export", run.Run, "--what", "positions"), 0.0
 		for k, b := range rows {
 			for _, a := range rows[:k] {
@@ -150,6 +151,111 @@ func TestLatentRefusalsNameTheCure(t *testing.T) {
 	p.Run("verify")
 }
 
+// hubProject holds a directed network as "net", whose nodes differ in how much they send and receive, on a map of some SD.
+func hubProject(t *testing.T, sd float64) (p *clitest.Project, arcs map[[2]string]bool) {
+	t.Helper()
+	const n = 50
+	random := analysis.Random(1, 0)
+	truth := latent.State{
+		Intercept: 1.5*sd - 1.5, Positions: geometry.NormalPoints(n, 2, sd, random),
+		Effects: geometry.NormalPoints(2*n, 1, 1.2, random).Coordinates,
+	}
+	arcs, rows := map[[2]string]bool{}, "source,target\n"
+	for i := range n {
+		for j := range n {
+			if i != j && random.Float64() < truth.Probability(i, j) {
+				arcs[[2]string{fmt.Sprint("n", i), fmt.Sprint("n", j)}], rows = true, rows+fmt.Sprintf("n%d,n%d\n", i, j)
+			}
+		}
+	}
+	p = clitest.New(t)
+	p.Run("import", p.Write("arcs.csv", rows), "--directed", "--name", "net")
+	return p, arcs
+}
+
+func TestNodeEffectsWorkWithEveryMethodAndCommand(t *testing.T) {
+	p, arcs := hubProject(t, 1.5)
+	type effectRow struct {
+		Sender   float64  `json:"sender_effect"`
+		Receiver float64  `json:"receiver_effect"`
+		SD       *float64 `json:"receiver_effect_sd"`
+	}
+	for _, method := range latent.Methods {
+		r := clitest.JSON[latentRun](p, "fit", "latent", "net", "--method", method, "--effects", "auto", "--label", method).Result
+		places := clitest.JSON[[]latentRow](p, "export", method)
+		effects, loglik := clitest.JSON[[]effectRow](p, "export", method, "--what", "effects"), 0.0
+		for i, a := range places {
+			for j, b := range places {
+				x := r.Intercept + effects[i].Sender + effects[j].Receiver - math.Hypot(a.Z1-b.Z1, a.Z2-b.Z2)
+				if i != j {
+					loglik += float64(analysis.OneIf(arcs[[2]string{a.ID, b.ID}]))*x - math.Log1p(math.Exp(x))
+				}
+			}
+		}
+		if !r.Geometry || math.Abs(loglik-r.LogLik) > 1e-5 || (effects[0].SD != nil) != (method == "mcmc") {
+			t.Errorf("%s: geometry %v; reported %v, from the exports %v", method, r.Geometry, r.LogLik, loglik)
+		}
+		latentPage(p, []string{"better than the degrees alone", "for a receiver", "The fitted positions"}, method)
+	}
+	const header = "id,draw,intercept,z1,z2,sender_effect,receiver_effect\n"
+	if out := p.Run("export", "mcmc", "--what", "draws").Stdout; !strings.HasPrefix(out, header) {
+		t.Errorf("draws begin %.80q", out)
+	}
+	p.Run("fit", "latent", "net", "--effects", "none", "--label", "plain")
+	p.Refuses("--effects node", "export", "plain", "--what", "effects")
+	p.Refuses(`"node"`, "fit", "latent", "net", "--effects", "nodes")
+	p.Run("simulate", "map", "--name", "drawn")
+	p.Run("gof", "map")
+	p.Run("compare", "map", "mcmc")
+	p.Run("compare", "map", "plain", "--holdout")
+	p.Run("replay", "map")
+	p.Run("bundle", "package", "map")
+	if table := p.Read("package/README.md"); !strings.Contains(table, "effects") {
+		t.Error("the bundle does not describe the effects")
+	}
+	p.Run("verify")
+}
+
+func TestHubsAloneGiveNoGeometryAndNoMap(t *testing.T) {
+	p, _ := hubProject(t, 0)
+	if out := p.Run("fit", "latent", "net", "--label", "a").Stdout; !strings.Contains(out, "no geometry found") {
+		t.Errorf("the fit says %q", out)
+	}
+	type verdict struct{ Result struct{ Geometry *bool } }
+	found := clitest.JSON[verdict](p, "fit", "latent", "net", "--effects", "none", "--label", "b").Result.Geometry
+	if found == nil || *found {
+		t.Error("geometry is absent or true")
+	}
+	p.Run("compare", "a", "b", "--label", "both")
+	for _, run := range []string{"a", "b", "both"} {
+		latentPage(p, []string{"no geometry found"}, run)
+		if strings.Contains(p.Read("latent.html"), "<svg") {
+			t.Errorf("the report of %s has a figure", run)
+		}
+	}
+}
+
+func TestTheCommandThatThinsACompleteNetworkWorks(t *testing.T) {
+	rows := "source,target,weight\n"
+	for i := range 40 {
+		for j := range i {
+			rows += fmt.Sprintf("n%d,n%d,%g\n", i, j, math.Exp(-float64(i-j)/7))
+		}
+	}
+	p := clitest.New(t)
+	p.Run("import", p.Write("all.csv", rows), "--name", "all")
+	p.Refuses("100% of the dyads", "fit", "latent", "all")
+	_, command, _ := strings.Cut(p.Try("fit", "latent", "all").Stderr, "`blockfit ")
+	command, _, _ = strings.Cut(command, "`")
+	p.Run(strings.Fields(command)...)
+	if r := clitest.JSON[latentRun](p, "fit", "latent", "strong").Result; !r.Geometry || r.Edges < 150 || r.Edges > 260 {
+		t.Errorf("after %q: geometry %v on %d edges", command, r.Geometry, r.Edges)
+	}
+	if clitest.JSON[latentRun](p, "fit", "latent", "all", "--ignore-weights").Result.Geometry {
+		t.Error("a clique has geometry")
+	}
+}
+
 // The figures are those of R's latentnet 2.12, in two dimensions.
 func TestLatentMatchesLatentnetOnRealNetworks(t *testing.T) {
 	p := clitest.New(t)
@@ -159,7 +265,7 @@ func TestLatentMatchesLatentnetOnRealNetworks(t *testing.T) {
 			t.Errorf("%s: log-likelihood %v, below %v", name, got, loglik)
 		}
 	}
-	r := clitest.JSON[latentRun](p, "fit", "latent", "karate", "--method", "mcmc", "--prior-sd", "auto").Result
+	r := clitest.JSON[latentRun](p, "fit", "latent", "karate", "--method", "mcmc", "--effects", "none").Result
 	if !r.Sampling.Converged || math.Abs(r.Intercept-0.997) > 0.15 || math.Abs(float64(r.InterceptSD)-0.377) > 0.1 {
 		t.Errorf("karate: intercept %v (SD %v), converged %v", r.Intercept, r.InterceptSD, r.Sampling.Converged)
 	}

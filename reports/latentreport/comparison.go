@@ -9,11 +9,16 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
+	"blockfit/reports/prose"
 )
 
 // ComparisonHeadline gives the Procrustes distance.
 func ComparisonHeadline(c *latent.Comparison) string {
-	return "Procrustes distance " + document.Number(c.Distance)
+	headline := "Procrustes distance " + document.Number(c.Distance)
+	if c.NoGeometry != nil {
+		headline += ", but no geometry found"
+	}
+	return headline
 }
 
 // ComparisonSummary says how far apart two maps are, and which nodes moved most.
@@ -21,6 +26,9 @@ func ComparisonSummary(c *latent.Comparison, _ reports.Look) *document.Section {
 	const listed = 10
 	s := document.New("")
 	s.Textf("%s", separation(c))
+	if c.NoGeometry != nil {
+		return s
+	}
 	moved := moveTable(c)
 	moved.Rows = min(moved.Rows, listed)
 	s.Table("The nodes that moved most", moved)
@@ -38,6 +46,9 @@ func ComparisonSection(
 ) {
 	const listed = 15
 	s.Textf("%s", separation(c))
+	if c.NoGeometry != nil {
+		return
+	}
 
 	shared := make([]bool, net.NodeCount())
 	for _, node := range overlay.Nodes {
@@ -74,6 +85,11 @@ func ComparisonSection(
 
 // separation says how far apart two maps are.
 func separation(c *latent.Comparison) string {
+	if c.NoGeometry != nil {
+		return fmt.Sprintf("With no geometry found in %s, the Procrustes distance of %s between %s and %s says nothing of how "+
+			"the nodes moved.", prose.Series(c.NoGeometry, len(c.NoGeometry)),
+			document.Number(c.Distance), c.Names[0], c.Names[1])
+	}
 	text := fmt.Sprintf("The Procrustes distance between %s and %s is %s: that is how far a typical one of the %s moves, "+
 		"on maps of radius %s and %s.",
 		c.Names[0], c.Names[1], document.Number(c.Distance), document.Count(c.Nodes, "shared node"),

@@ -41,7 +41,7 @@ func TestFindingGivesTheChancesOfTheModel(t *testing.T) {
 }
 
 func TestTablesOfAPointEstimate(t *testing.T) {
-	net, o, r := fit(t, latent.Options{Method: latent.MAP, PriorSD: 2})
+	net, o, r := fit(t, latent.Options{Method: latent.MAP, PriorSD: 2, Effects: latent.NoEffects})
 	page := section(t, net, o, r)
 	page.Says(fmt.Sprintf("to 24 nodes and %d edges", net.EdgeCount()), "with s = 2,", "need not be the global optimum",
 		"The groups of team, which the fit did not use", "Colour shows team.")
@@ -95,10 +95,13 @@ func TestSelectionShowsTheBestOfEachDimension(t *testing.T) {
 		{Dim: 1, PriorSD: 1, HeldOutLogLik: -90}, {Dim: 1, PriorSD: 2, HeldOutLogLik: -95},
 		{Dim: 2, PriorSD: 1, HeldOutLogLik: -85}, {Dim: 2, PriorSD: 2, HeldOutLogLik: -80, Chosen: true},
 	}
-	section(t, net, o, r).Says("We chose the dimension and s by")
+	section(t, net, o, r).Says("We chose the dimension and whether to have node effects by")
+	if best := dimensionChart(r).Series[1].Y; !slices.Equal(best, []float64{-90, -80}) {
+		t.Errorf("the chart has %v", best)
+	}
 	tried := reporttest.Read(t, Summary(o, r, reports.Look{})).Table("chosen")
-	tried.HasNumbers("held-out loglik", -90, -80)
-	tried.HasTexts("chosen", "", "yes")
+	tried.HasNumbers("held-out loglik", -90, -95, -85, -80)
+	tried.HasTexts("chosen", "", "", "", "yes")
 }
 
 // sampled turns a point estimate into the result of two chains that did not converge.

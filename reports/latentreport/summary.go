@@ -4,6 +4,7 @@ package latentreport
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"blockfit/analysis/latent"
 	"blockfit/analysis/table"
@@ -13,9 +14,16 @@ import (
 	"blockfit/reports/prose"
 )
 
-// Headline gives the dimension, the method and the log-likelihood.
+// Headline gives the dimension, the method and the log-likelihood, after saying if there is no geometry.
 func Headline(r *latent.Result) string {
-	headline := fmt.Sprintf("%d-D %s, loglik %.1f", r.Dim, r.Method, r.LogLik)
+	headline := fmt.Sprintf("%d-D %s", r.Dim, r.Method)
+	if r.NoGeometry() {
+		headline = "no geometry found; " + headline
+	}
+	if r.NodeEffects != nil {
+		headline += " with node effects"
+	}
+	headline += fmt.Sprintf(", loglik %.1f", r.LogLik)
 	if r.Sampling != nil && !r.Sampling.Converged {
 		headline += ", not converged"
 	}
@@ -25,9 +33,9 @@ func Headline(r *latent.Result) string {
 // Summary says what the fit means, how its settings were chosen, and whether its chains converged.
 func Summary(o latent.Options, r *latent.Result, _ reports.Look) *document.Section {
 	s := document.New("")
-	s.Table(finding(r), fitTable(o, r))
+	s.Table(opening(r), fitTable(o, r))
 	if r.Selection != nil {
-		s.Table("Log-likelihood of hidden dyads under each setting that was tried", selectionTable(r))
+		s.Table(selectionCaption(r), selectionTable(r))
 	}
 	if r.Sampling != nil {
 		s.Table(convergence(r), diagnosticsTable(r.Sampling))
@@ -43,7 +51,7 @@ func edgeNoun(r *latent.Result) string {
 	return "edge"
 }
 
-// finding says what the fitted model means.
+// finding says what the distances of a map mean.
 func finding(r *latent.Result) string {
 	chance := func(distance float64) string { return prose.Percent(1 / (1 + math.Exp(distance-r.Intercept))) }
 	tied := "Two nodes at one place have an edge"
@@ -52,6 +60,9 @@ func finding(r *latent.Result) string {
 		tied = "Two nodes at one place have each of their arcs"
 	case r.TwoMode:
 		tied = "Two nodes of different modes at one place have an edge"
+	}
+	if r.NodeEffects != nil {
+		tied = strings.Replace(tied, "Two nodes", "Two average nodes", 1)
 	}
 	text := fmt.Sprintf("The %s lie in %s. %s with probability %s",
 		document.Count(r.Nodes, "node"), document.Count(r.Dim, "dimension"), tied, chance(0))
@@ -79,11 +90,17 @@ func fitTable(o latent.Options, r *latent.Result) table.Table {
 	case !o.AutoPriorSD:
 		add("prior SD", "%g", r.PriorSD)
 	case r.Sampling == nil:
-		add("prior SD", "%s (chosen by held-out likelihood)", sd)
+		add("prior SD", "%s (estimated)", sd)
 	case r.Sampling.PriorSDInterval != nil:
 		add("prior SD", "%s (95%% interval %s)", sd, between(r.Sampling.PriorSDInterval))
 	default:
 		add("prior SD", "%s (where the chains began; they did not agree on it)", sd)
+	}
+	for _, group := range r.EffectGroups {
+		add("SD of the "+group.Name+" effects", "%s", document.Number(group.SD))
+		if group.Interval != nil {
+			rows[len(rows)-1][1] += fmt.Sprintf(" (95%% interval %s)", between(group.Interval))
+		}
 	}
 	add("log-likelihood", "%s (%s with equal chances)", document.Number(r.LogLik), document.Number(r.NullLogLik))
 	if r.Sampling != nil && r.Sampling.Converged {

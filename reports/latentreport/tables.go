@@ -18,7 +18,7 @@ var mcmc = analysis.Option("method").Set(string(latent.MCMC))
 func Tables() []reports.Table[latent.Result] {
 	return []reports.Table[latent.Result]{
 		{Name: "positions", Make: positionsTable}, {Name: "draws", Make: drawsTable}, {Name: "modes", Make: modesTable},
-		reports.TableOf("distances", distanceTable),
+		reports.TableOf("distances", distanceTable), {Name: "effects", Make: effectsTable},
 	}
 }
 
@@ -36,9 +36,40 @@ func drawsTable(net *network.Network, r *latent.Result) (table.Table, error) {
 	for k, draw := range draws {
 		maps[k] = draw.Positions
 	}
-	return stackedMaps(net, maps, nil,
+	t := stackedMaps(net, maps, nil,
 		table.Column{Name: "draw", Cell: func(row int) table.Value { return table.Integer(row/nodes + 1) }},
-		table.Column{Name: "intercept", Cell: func(row int) table.Value { return table.Number(draws[row/nodes].Intercept) }}), nil
+		table.Column{Name: "intercept", Cell: func(row int) table.Value { return table.Number(draws[row/nodes].Intercept) }})
+	t.Columns = append(t.Columns, effectColumns(r, "", func(row int) []float64 { return draws[row/nodes].Effects })...)
+	return t, nil
+}
+
+// effectsTable has each effect's SD too, if there is a posterior.
+func effectsTable(net *network.Network, r *latent.Result) (table.Table, error) {
+	if r.NodeEffects == nil {
+		return table.Table{}, analysis.InputErrorf("the run has no node effects; fit it with %s",
+			analysis.Option("effects").Set(string(latent.NodeEffects)))
+	}
+	columns := []table.Column{{Name: "id", Cell: func(row int) table.Value { return table.Text(net.IDs()[row]) }}}
+	columns = append(columns, effectColumns(r, "", func(int) []float64 { return r.NodeEffects })...)
+	if r.Posterior != nil {
+		columns = append(columns, effectColumns(r, "_sd", func(int) []float64 { return r.Posterior.EffectSDs })...)
+	}
+	return table.Table{Rows: r.Nodes, Columns: columns}, nil
+}
+
+// effectColumns has a column for each effect that a node has. The rows go through the nodes, once or several times, and each
+// takes its number from a slice that is laid out as the effects are.
+func effectColumns(r *latent.Result, suffix string, of func(row int) []float64) (columns []table.Column) {
+	names := []string{"effect"}
+	if hasRoles(r) {
+		names = []string{"sender_effect", "receiver_effect"}
+	}
+	for k := range len(r.NodeEffects) / r.Nodes {
+		columns = append(columns, table.Column{Name: names[k] + suffix, Cell: func(row int) table.Value {
+			return table.Number(of(row)[k*r.Nodes+row%r.Nodes])
+		}})
+	}
+	return columns
 }
 
 func modesTable(net *network.Network, r *latent.Result) (table.Table, error) {

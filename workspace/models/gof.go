@@ -27,10 +27,11 @@ type Gof struct {
 	Result  *gof.Result
 
 	unsettled bool // whether some refit was
+	ofMap     bool // whether the run is a latent space model
 }
 
 func (*Gof) Kind() Kind {
-	return Kind{Name: "gof", Title: "Goodness of fit of a model", Algorithm: 3, Diagnostic: true}
+	return Kind{Name: "gof", Title: "Goodness of fit of a model", Algorithm: 4, Diagnostic: true}
 }
 
 func (*Gof) Revisions() []Revision {
@@ -58,6 +59,15 @@ func (*Gof) Revisions() []Revision {
 			// Reconcile sets the new statistic aside, but it may be all that calls for refits.
 			if s := refit.(*Gof).Result.Statistic(gof.Reciprocity); s != nil && s.Differs() {
 				return []string{"refits", "statistics[].excess"}
+			}
+			return nil
+		},
+	}, {
+		Algorithm: 4,
+		Change:    "maps are refitted by another search",
+		AltersIn: func(_ *Run, refit Model) []string {
+			if refit.(*Gof).ofMap {
+				return []string{"statistics[].excess", "statistics[].fails"}
 			}
 			return nil
 		},
@@ -108,6 +118,7 @@ func (m *Gof) Fit(ctx context.Context, in *Inputs) error {
 	if err != nil {
 		return err
 	}
+	_, m.ofMap = run.Model.(*Latent)
 	options := m.Options.Options
 	options.Seed = in.Seed
 	options.Refit = func(ctx context.Context, drawn *network.Network) (generative.Model, error) {

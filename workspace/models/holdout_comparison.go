@@ -25,24 +25,18 @@ type HoldoutComparison struct {
 	parts      []*network.Network // of each operand's network, as Resolve cut them
 	arcs       bool               // every operand models the same arcs
 	foundAgain []int              // the operands whose blocks Fit found again within each fold
+	maps       []int              // the operands that are latent space models
 	unsettled  []bool             // whether some refit of each operand was
 }
 
-func (*HoldoutComparison) Kind() Kind { return Kind{Name: Holdout, Comparison: true, Algorithm: 3} }
+func (*HoldoutComparison) Kind() Kind { return Kind{Name: Holdout, Comparison: true, Algorithm: 4} }
 
 func (*HoldoutComparison) Revisions() []Revision {
 	return []Revision{{
 		Algorithm: 2,
 		Change: "blocks that were found in the same edges are found again within each fold, " +
 			"and chances that differ only by rounding tie in the AUC",
-		AltersIn: func(_ *Run, refit Model) (paths []string) {
-			for _, c := range refit.(*HoldoutComparison).foundAgain {
-				score := fmt.Sprintf("scores[%d].", c)
-				paths = append(paths, score+"log_loss", score+"auc", score+"impossible")
-				paths = append(paths, "best", "scores[].log_loss_gap", "scores[].auc_gap")
-			}
-			return paths
-		},
+		AltersIn: func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).foundAgain) },
 	}, {
 		Algorithm: 3,
 		Change:    "runs that all model direction are scored on each arc, and not on each pair",
@@ -52,7 +46,21 @@ func (*HoldoutComparison) Revisions() []Revision {
 			}
 			return nil
 		},
+	}, {
+		Algorithm: 4,
+		Change:    "maps are refitted by another search",
+		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).maps) },
 	}}
+}
+
+// scoresOf lists the parts of a result that rest on the refits of some operands.
+func scoresOf(operands []int) (paths []string) {
+	for _, k := range operands {
+		score := fmt.Sprintf("scores[%d].", k)
+		paths = append(paths, score+"log_loss", score+"auc", score+"impossible")
+		paths = append(paths, "best", "scores[].log_loss_gap", "scores[].auc_gap")
+	}
+	return paths
 }
 
 func (m *HoldoutComparison) Stored() (options, result any) { return &m.Options, &m.Result }
@@ -135,6 +143,9 @@ func (m *HoldoutComparison) Fit(ctx context.Context, in *Inputs) error {
 		}
 		if searches != nil {
 			m.foundAgain = append(m.foundAgain, k)
+		}
+		if is[*Latent](o) {
+			m.maps = append(m.maps, k)
 		}
 		refit := func(ctx context.Context, hidden network.Holdout) (generative.Model, error) {
 			model, none, err := o.Run.refitWithout(ctx, fold{m.parts[k], hidden})

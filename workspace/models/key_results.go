@@ -91,6 +91,14 @@ func (m *Latent) addKeyResults(k *keyResults) {
 	k.add("dimensions", float64(m.Result.Dim))
 	k.add("intercept", m.Result.Intercept)
 	k.add("log-likelihood", m.Result.LogLik)
+	k.addDetail("prior SD", float64(m.Result.PriorSD), m.Options.AutoPriorSD)
+	for _, group := range m.Result.EffectGroups {
+		k.add("SD of the "+group.Name+" effects", group.SD)
+	}
+	k.tested = m.Result.GeometryTest != nil
+	if m.Result.Geometry {
+		k.findings = append(k.findings, "geometry")
+	}
 }
 
 func (m *Nodes) addKeyResults(k *keyResults) {

@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"regexp"
 
 	"blockfit/analysis"
 	"blockfit/analysis/generative"
@@ -18,10 +19,17 @@ type Latent struct {
 	Result  *latent.Result
 }
 
-func (*Latent) Kind() Kind { return Kind{Name: "latent", Title: "Latent space model", Algorithm: 2} }
+func (*Latent) Kind() Kind { return Kind{Name: "latent", Title: "Latent space model", Algorithm: 3} }
 
 func (*Latent) Revisions() []Revision {
-	return []Revision{{Algorithm: 2, Change: "each arc of a directed network is modelled", Model: `{"symmetrise": true}`}}
+	return []Revision{
+		{Algorithm: 2, Change: "each arc of a directed network is modelled", Model: `{"symmetrise": true}`},
+		{
+			Algorithm: 3,
+			Change:    "a map is tested for geometry, its search starts from those fits, and a prior SD of auto is estimated",
+			Model:     `{"effects": "none", "ignore_weights": true}`, Alters: []string{""},
+		},
+	}
 }
 
 func (m *Latent) Stored() (options, result any) { return &m.Options, &m.Result }
@@ -38,7 +46,14 @@ func (m *Latent) Report(_ context.Context, in *Inputs, s *document.Section, look
 	return nil
 }
 
+// shellWord matches a name that a suggested command can hold without quotes.
+var shellWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+
 func (m *Latent) Resolve(_ context.Context, in *Inputs) (err error) {
+	m.Options.Name = in.Version.ID
+	if shellWord.MatchString(in.Version.Name) {
+		m.Options.Name = in.Version.Name
+	}
 	m.Options, err = m.Options.Resolve(in.Network)
 	return err
 }
@@ -52,7 +67,9 @@ func (m *Latent) Fit(ctx context.Context, in *Inputs) (err error) {
 
 func (m *Latent) Positions() []*network.Attribute { return m.Result.Positions.Attributes() }
 
-func (*Latent) NodeArrays() []string { return []string{"positions", "posterior", "sampling.modes"} }
+func (*Latent) NodeArrays() []string {
+	return []string{"positions", "node_effects", "posterior", "sampling.modes"}
+}
 
 func (m *Latent) Distribution(_ context.Context, in *Inputs) (generative.Model, error) {
 	return latent.NewModel(in.Network, m.Result), nil
@@ -62,6 +79,7 @@ func (m *Latent) Distribution(_ context.Context, in *Inputs) (generative.Model, 
 func (m *Latent) Refit(ctx context.Context, in *Inputs, part *network.Network, hidden network.Holdout) (generative.Model, error) {
 	options := m.Options
 	options.Seed, options.Holdout = in.Seed, hidden
+	options.IgnoreWeights = true // the part may be denser than the whole, which was accepted
 	result, err := latent.Fit(ctx, part, options)
 	if err != nil {
 		return nil, err

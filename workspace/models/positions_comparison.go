@@ -75,5 +75,6 @@ func (m *PositionsComparison) Reconcile(_ context.Context, stored *Run) error {
 }
 
 func embedding(o Operand) latent.Embedding {
-	return latent.Embedding{Name: o.Name, IDs: o.Network.IDs(), Positions: o.Run.Model.(*Latent).Result.Positions}
+	fit := o.Run.Model.(*Latent).Result
+	return latent.Embedding{Name: o.Name, IDs: o.Network.IDs(), Positions: fit.Positions, NoGeometry: fit.NoGeometry()}
 }

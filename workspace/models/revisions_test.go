@@ -25,7 +25,7 @@ func TestARenewedRunKeepsItsModelAndTakesTodaysMethod(t *testing.T) {
 		}
 		var latent Latent
 		renew(new(Latent), &latent, algorithm, `{}`)
-		if latent.Options.Symmetrise != symmetrised {
+		if latent.Options.Symmetrise != symmetrised || latent.Options.Effects != "none" || !latent.Options.IgnoreWeights {
 			t.Errorf("a map of algorithm %d has the options %+v", algorithm, latent.Options)
 		}
 	}

@@ -12,12 +12,15 @@ const LeafSize = 8
 // A Tree is a k-d tree (Bentley, Commun. ACM 18, 509, 1975). Pairs of its cells divide all pairs of points into sets
 // of similar distance, which lets a caller deal with many distant pairs at once. This is the dual-tree traversal of
 // Gray and Moore, "'N-body' problems in statistical learning", NIPS (2000).
+//
+// Points may have heights, which serve as one more coordinate in cutting the cells and play no part in distances.
 type Tree struct {
+	Dim    int     // of the points without their heights
 	Order  []int32 // in an order that makes each cell a range
-	Points Points  // in the same order
+	points Points  // in the same order, with any heights
 	Cells  []Cell  // the root first
 	// The centroid and the corners of the bounding box of each cell.
-	Centres, lows, highs Points
+	centres, lows, highs Points
 
 	widths []float64 // scratch space for the sides of one box
 }
@@ -32,12 +35,17 @@ type Cell struct {
 // A CellPair stands for the dyads with one end in each cell, or both in one.
 type CellPair struct{ A, B int32 }
 
-// NewTree builds the tree of a copy of the points.
-func NewTree(points Points) *Tree {
+// NewTree builds the tree of a copy of the points. The heights may be nil.
+func NewTree(points Points, heights []float64) *Tree {
+	dim := points.Dim
+	points = points.Resized(dim + min(len(heights), 1))
+	for i, height := range heights {
+		points.At(i)[dim] = height
+	}
 	empty := Points{Dim: points.Dim}
 	t := &Tree{
-		Order: make([]int32, points.Len()), Points: points.Clone(),
-		Centres: empty, lows: empty, highs: empty, widths: make([]float64, points.Dim),
+		Dim: dim, Order: make([]int32, points.Len()), points: points,
+		centres: empty, lows: empty, highs: empty, widths: make([]float64, points.Dim),
 	}
 	for i := range t.Order {
 		t.Order[i] = int32(i)
@@ -55,8 +63,8 @@ func NewTree(points Points) *Tree {
 }
 
 func (t *Tree) addCell(from, size int32) {
-	dim := t.Points.Dim
-	members := t.Points.Coordinates[int(from)*dim : int(from+size)*dim]
+	dim := t.points.Dim
+	members := t.points.Coordinates[int(from)*dim : int(from+size)*dim]
 	variance := 0.0
 	for k := range dim {
 		low := members[k]
@@ -76,7 +84,7 @@ func (t *Tree) addCell(from, size int32) {
 		}
 		mean := sum / float64(size)
 		variance += max(0, squares/float64(size)-mean*mean)
-		t.Centres.Coordinates = append(t.Centres.Coordinates, mean)
+		t.centres.Coordinates = append(t.centres.Coordinates, mean)
 		t.lows.Coordinates = append(t.lows.Coordinates, low)
 		t.highs.Coordinates = append(t.highs.Coordinates, high)
 	}
@@ -86,16 +94,16 @@ func (t *Tree) addCell(from, size int32) {
 // partition moves to the front the points of a cell that lie below its centroid along its widest
 // side, and returns how many they are. Coincident points are simply halved.
 func (t *Tree) partition(c int) int32 {
-	dim := t.Points.Dim
+	dim := t.points.Dim
 	axis := floats.MaxIdx(floats.SubTo(t.widths, t.highs.At(c), t.lows.At(c)))
-	cut := t.Centres.At(c)[axis]
+	cut := t.centres.At(c)[axis]
 	from := int(t.Cells[c].From)
 	size := int(t.Cells[c].Size)
 	next := from
 	for i := from; i < from+size; i++ {
-		if point := t.Points.At(i); point[axis] < cut {
-			for k, x := range t.Points.At(next) {
-				t.Points.Coordinates[next*dim+k] = point[k]
+		if point := t.points.At(i); point[axis] < cut {
+			for k, x := range t.points.At(next) {
+				t.points.Coordinates[next*dim+k] = point[k]
 				point[k] = x
 			}
 			t.Order[i], t.Order[next] = t.Order[next], t.Order[i]
@@ -108,6 +116,24 @@ func (t *Tree) partition(c int) int32 {
 	return int32(next - from)
 }
 
+// Distance returns the distance between the i-th and the j-th point in the tree's order.
+func (t *Tree) Distance(i, j int) float64 {
+	return math.Sqrt(SquaredDistance(t.points.At(i)[:t.Dim], t.points.At(j)))
+}
+
+// Highest returns the greatest height in a cell, which is 0 if the points have none.
+func (t *Tree) Highest(cell int32) float64 {
+	if t.Dim == t.highs.Dim {
+		return 0
+	}
+	return t.highs.At(int(cell))[t.Dim]
+}
+
+// SquaredSeparation returns the squared distance between the centroids of two cells.
+func (t *Tree) SquaredSeparation(p CellPair) float64 {
+	return SquaredDistance(t.centres.At(int(p.A))[:t.Dim], t.centres.At(int(p.B)))
+}
+
 // Gap returns the distance between the boxes of two cells, which is a lower bound on the distances between their points.
 func (t *Tree) Gap(p CellPair) float64 {
 	lowA := t.lows.At(int(p.A))
@@ -115,7 +141,7 @@ func (t *Tree) Gap(p CellPair) float64 {
 	lowB := t.lows.At(int(p.B))
 	highB := t.highs.At(int(p.B))
 	sum := 0.0
-	for k := range lowA {
+	for k := range t.Dim {
 		if apart := lowA[k] - highB[k]; apart > 0 {
 			sum += apart * apart
 		} else if apart := lowB[k] - highA[k]; apart > 0 {

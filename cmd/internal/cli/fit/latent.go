@@ -19,18 +19,21 @@ func latentCommand(a *app.App, model *models.Latent) *cobra.Command {
 		Use:   "latent NET",
 		Short: "Place the nodes on a map where near nodes are likely to be tied",
 		Long: fmt.Sprintf(`Fit a latent space model: the log-odds of an edge are an intercept less the distance between
-its ends. With direction, each arc is modelled. Weights are ignored.
+its ends, plus an effect of each end where that predicts better. With direction, each arc is
+modelled. Weights are ignored, so a weighted network that is nearly complete is refused.
 
   map    the posterior mode, at any size; past %d nodes it samples the non-edges
   mle    maximum likelihood, for a connected network of up to %[1]d nodes
   mcmc   the posterior, with each node's uncertainty, for up to %d nodes
 
-MCMC runs until its chains agree. If they do not, the run says so and gives no posterior.
-The default prior is narrow for a network of distinct groups; --prior-sd auto learns it.`,
+Unless the positions predict hidden dyads better than the degrees alone, the run says
+"no geometry found" and its report draws no map.
+
+MCMC runs until its chains agree. If they do not, the run says so and gives no posterior.`,
 			latent.MaxExactNodes, latent.MaxMCMCNodes),
-		Example: `  blockfit fit latent school --prior-sd auto
-  blockfit fit latent school --dim auto --prior-sd auto
-  blockfit fit latent karate --method mcmc --prior-sd auto`,
+		Example: `  blockfit fit latent school
+  blockfit fit latent school --dim auto
+  blockfit fit latent karate --method mcmc --effects none`,
 	})
 	flags := command.Flags()
 	app.KeywordFlag(command, &o.Method, "method", latent.MAP,
@@ -38,12 +41,16 @@ The default prior is narrow for a network of distinct groups; --prior-sd auto le
 	flags.Var(positiveOrAuto[int]{&o.Dim, &o.AutoDim, strconv.Atoi, "a whole number"}, "dim",
 		fmt.Sprintf("the dimension `D`, or auto to choose by held-out likelihood (default %d)", latent.DefaultDim))
 	flags.Var(positiveOrAuto[float64]{&o.PriorSD, &o.AutoPriorSD, parseFloat, "a number"}, "prior-sd",
-		fmt.Sprintf("the prior SD `S` of each coordinate, or auto to learn it (default %g)", latent.DefaultPriorSD))
+		"the prior SD `S` of each coordinate, or auto to estimate it (default auto)")
+	app.KeywordFlag(command, &o.Effects, "effects", "",
+		"the nodes' own `EFFECTS`: node, none, or auto for whichever predicts better (default auto, and none for mle)",
+		latent.EffectChoices...)
 	flags.IntVar(&o.Starts, "starts", 0, "search from `N` starts (default 16, and fewer as the network grows)")
 	flags.IntVar(&o.Chains, "chains", 0, fmt.Sprintf("run `N` MCMC chains (default %d)", latent.DefaultChains))
 	flags.IntVar(&o.MaxDraws, "max-draws", 0, fmt.Sprintf("stop MCMC after `N` draws a chain, converged or not (default %d)",
 		latent.DefaultMaxDraws))
 	flags.BoolVar(&o.Symmetrise, "symmetrise", false, "make one edge of any arc, and model those")
+	flags.BoolVar(&o.IgnoreWeights, "ignore-weights", false, "fit the edges of a weighted network even if it is nearly complete")
 	app.CompleteChoices(command, "dim", "auto")
 	app.CompleteChoices(command, "prior-sd", "auto")
 	return command
