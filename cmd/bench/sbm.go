@@ -1,12 +1,22 @@
 package main
 
 import (
+	_ "embed"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 
+	"blockfit/analysis"
+	"blockfit/analysis/partition"
 	"blockfit/analysis/sbm"
 	"blockfit/cmd/bench/harness"
 )
+
+//go:embed sbm.py
+var shapesScript string
 
 func benchSBMOnSchool(b *harness.Bench) { againstGraphTool(b, b.Real("school"), 9) }
 func benchSBMOnLastfm(b *harness.Bench) { againstGraphTool(b, b.Real("lastfm"), 3) }
@@ -36,19 +46,126 @@ func medianSBM(
 	return usage, scores[seeds/2]
 }
 
+func lengthOf(r sbm.Result) float64 { return float64(r.DescriptionLength) }
+
+// A peerSearch is the medians of graph-tool's searches.
+type peerSearch struct {
+	Seconds float64
+	Length  float64 `json:"description_length"`
+}
+
+func (peer peerSearch) row(task string, input harness.Input, ours harness.Usage, length float64) harness.Row {
+	return harness.Row{
+		Task: task, Input: input.Name, Ours: ours, Peer: "graph-tool", PeerSeconds: peer.Seconds, MinSpeedup: 10,
+		Also: []harness.Target{
+			harness.Targetf(length <= peer.Length*(1+1e-12), "description length %.1f against %.1f", length, peer.Length),
+		},
+	}
+}
+
 func againstGraphTool(b *harness.Bench, input harness.Input, seeds int) {
-	score := func(r sbm.Result) float64 { return float64(r.DescriptionLength) }
-	ours, length := medianSBM(b, input, seeds, score, "--degree-corrected", "yes")
-	peer := harness.Decode[struct {
-		Seconds float64
-		Length  float64 `json:"description_length"`
-	}](b, b.Python(b.Shared("peers/partitions.py"), "run", "graph-tool", input.Edges, strconv.Itoa(seeds)))
-	quality := harness.Targetf(length <= peer.Length*(1+1e-12), "description length %.1f against %.1f", length, peer.Length)
-	b.Add(harness.Row{
-		Task: "`fit sbm --degree-corrected yes`", Input: input.Name, Ours: ours,
-		Peer: "graph-tool", PeerSeconds: peer.Seconds, MinSpeedup: 10,
-		Also: []harness.Target{quality},
-	})
+	ours, length := medianSBM(b, input, seeds, lengthOf, "--flat", "--weights=ignore", "--degree-corrected=yes")
+	peer := b.Python(b.Shared("peers/partitions.py"), "run", "graph-tool", input.Edges, strconv.Itoa(seeds))
+	b.Add(harness.Decode[peerSearch](b, peer).row("`fit sbm --flat --degree-corrected yes`", input, ours, length))
+}
+
+// nestedRow sets the nested search beside graph-tool's and the flat one, and has graph-tool score the hierarchy of seed 1.
+func nestedRow(b *harness.Bench, input harness.Input, seeds int, peer peerSearch) harness.Row {
+	flags := []string{"--weights=ignore", "--degree-corrected=yes"}
+	ours, length := medianSBM(b, input, seeds, lengthOf, flags...)
+	flat, _ := medianSBM(b, input, seeds, lengthOf, append(flags, "--flat")...)
+
+	project := b.ProjectWith(input)
+	stated := lengthOf(harness.ResultOf[sbm.Result](b, project.Fit(append([]string{"fit", "sbm", "net"}, flags...)...)))
+	levels := filepath.Join(project.Dir, "levels.csv")
+	project.Run("export", "last", "--what", "levels", "-o", levels)
+	judged := harness.Decode[peerSearch](b, b.Python(b.Shared("peers/hierarchy.py"), "score", input.Edges, levels)).Length
+
+	row := peer.row("`fit sbm --degree-corrected yes`", input, ours, length)
+	row.Also = append(row.Also,
+		harness.Targetf(math.Abs(judged-stated) <= 1e-5, "graph-tool's score of it differs by %.0e ≤ 1e-5", math.Abs(judged-stated)),
+		harness.Targetf(ours.Seconds <= 4*flat.Seconds, "%.1f times the flat search ≤ 4", ours.Seconds/flat.Seconds))
+	return row
+}
+
+func againstNestedGraphTool(b *harness.Bench, seeds int, inputs ...harness.Input) {
+	for _, input := range inputs {
+		peer := b.Python(b.Shared("peers/hierarchy.py"), "run", input.Edges, strconv.Itoa(seeds))
+		b.Add(nestedRow(b, input, max(seeds, 3), harness.Decode[peerSearch](b, peer)))
+	}
+}
+
+// shaped returns one of the networks of sbm.py.
+func shaped(b *harness.Bench, shape, size string) harness.Input {
+	dir := b.Cached("shape-"+shape, func(dir string) { b.Python("-c", shapesScript, shape, filepath.Join(dir, "edges.csv")) })
+	return harness.Input{Name: shape + ", " + size + " nodes", Edges: filepath.Join(dir, "edges.csv")}
+}
+
+func benchNestedOnReal(b *harness.Bench) {
+	againstNestedGraphTool(b, 5, b.Real("football"), b.Real("school"))
+	againstNestedGraphTool(b, 3, b.Real("italy"))
+}
+
+func benchNestedOnLastfm(b *harness.Bench) { againstNestedGraphTool(b, 1, b.Real("lastfm")) }
+
+// benchNestedOnShapes takes shapes to which the search was not tuned.
+func benchNestedOnShapes(b *harness.Bench) {
+	againstNestedGraphTool(b, 3, shaped(b, "geometric", "1k"), shaped(b, "small-world", "1k"), shaped(b, "forest-fire", "2k"))
+}
+
+// benchNestedAtScale compares with one run of `hierarchy.py run` on each network, since those take minutes.
+func benchNestedAtScale(b *harness.Bench) {
+	stated := func(input harness.Input, peer peerSearch) {
+		row := nestedRow(b, input, 1, peer)
+		row.Peer += " (stated)"
+		b.Add(row)
+	}
+	stated(b.LFR(10_000), peerSearch{98.7, 530800.95})
+}
+
+// studyRecovery plants what a flat model without weights cannot find.
+func studyRecovery(b *harness.Bench) {
+	var rows [][]string
+	for _, c := range []struct {
+		name                      string
+		groups, size              int
+		within, between, contrast float64 // the chances of an edge, and how much heavier one within a group is
+	}{
+		{"300 groups of ten", 300, 10, 0.8, 1.0 / 3000, 0},
+		{"4 groups of 30, all tied, with an eightfold contrast in weights", 4, 30, 1, 1, 8},
+		{"the same, with half of the pairs tied", 4, 30, 0.5, 0.5, 8},
+	} {
+		random, truth := analysis.Random(1, 0), make([]int32, c.groups*c.size)
+		input := harness.Input{Name: c.name, Edges: filepath.Join(b.TempDir(), "edges.csv")}
+		b.WriteFile(input.Edges, func(w io.Writer) {
+			fmt.Fprintln(w, "source,target,weight")
+			for j := range truth {
+				truth[j] = int32(j % c.groups)
+				for i := range j {
+					chance, weight := c.between, 1.0
+					if truth[i] == truth[j] {
+						chance, weight = c.within, max(c.contrast, 1)
+					}
+					if c.contrast > 0 {
+						weight *= math.Exp(random.NormFloat64())
+					}
+					if random.Float64() < chance {
+						fmt.Fprintf(w, "n%04d,n%04d,%g\n", i, j, weight)
+					}
+				}
+			}
+		})
+		recovered := func(flags ...string) (ami float64, text string) {
+			r := harness.ResultOf[sbm.Result](b, b.ProjectWith(input).Fit(append([]string{"fit", "sbm", "net"}, flags...)...))
+			ami = partition.Cross(r.Labels, truth).AMI()
+			return ami, fmt.Sprintf("%d, %.3f", r.Blocks, ami)
+		}
+		ami, nested := recovered()
+		_, flat := recovered("--flat", "--weights=ignore")
+		rows = append(rows, []string{c.name, nested, flat, harness.Targetf(ami > 0.9, "AMI above 0.9").String()})
+	}
+	b.Table("The blocks found, and their AMI with the planted groups. Weights that differ have log-normal noise with an SD of 1.",
+		[]string{"Network", "`fit sbm`", "`--flat --weights ignore`", "Target"}, rows)
 }
 
 // benchVEM compares with figures that were measured once, since R's blockmodels is not packaged for
