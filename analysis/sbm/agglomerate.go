@@ -1,6 +1,7 @@
 package sbm
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,7 +12,8 @@ import (
 
 // growCells cuts the graph into about the given number of small blocks, from cells that grow breadth first around random
 // nodes. With parity, each cell gives two blocks: its nodes at odd depths and those at even depths. That suits a
-// network in which nodes of one kind share neighbours but are never adjacent, such as a bipartite one.
+// network in which nodes of one kind share neighbours but are never adjacent, such as a bipartite one. Otherwise any
+// weights lead the growth.
 func (s *search) growCells(blocks int, parity bool) {
 	labels := make([]int32, s.Nodes)
 	order := make([]int32, s.Nodes)
@@ -23,6 +25,10 @@ func (s *search) growCells(blocks int, parity bool) {
 		return
 	}
 	s.random.Shuffle(s.Nodes, func(i, j int) { order[i], order[j] = order[j], order[i] })
+	if s.Scored() && !parity {
+		s.load(s.heavyCells(order, blocks/len(s.ModeSizes)), 0)
+		return
+	}
 	flip := int32(0)
 	cells := blocks
 	if parity || s.TwoMode() {
@@ -71,6 +77,51 @@ func (s *search) growCells(blocks int, parity bool) {
 		}
 	}
 	s.load(labels, 0)
+}
+
+// heavyCells grows cells along the heaviest edges, around the first nodes of an order that have any. They are the trees of a
+// maximum spanning forest, by Kruskal's method, with one of those nodes in each.
+func (s *search) heavyCells(order []int32, cells int) []int32 {
+	type edge struct {
+		u, v  int32
+		score float32
+	}
+	out := &s.Sides[0]
+	edges := make([]edge, 0, s.Edges)
+	for v := range int32(s.Nodes) {
+		for k := out.Offsets[v]; k < out.Offsets[v+1]; k++ {
+			if u := out.Neighbours[k]; s.Directed || u < v {
+				edges = append(edges, edge{u, v, float32(out.Scores[k]) + s.random.Float32()/1000}) // noise breaks the ties
+			}
+		}
+	}
+	slices.SortFunc(edges, func(a, b edge) int { return cmp.Compare(b.score, a.score) })
+	parent, labels := make([]int32, s.Nodes), make([]int32, s.Nodes) // a tree that has no cell has the label 0
+	planted := 0
+	for _, v := range order {
+		parent[v] = v
+		if planted < cells && s.Degree(v) > 0 {
+			planted++
+			labels[v] = int32(planted)
+		}
+	}
+	root := func(v int32) int32 {
+		for ; parent[v] != v; v = parent[v] {
+			parent[v] = parent[parent[v]]
+		}
+		return v
+	}
+	for _, e := range edges {
+		if a, b := root(e.u), root(e.v); labels[a] == 0 {
+			parent[a] = b
+		} else if labels[b] == 0 {
+			parent[b] = a
+		}
+	}
+	for v := range labels {
+		labels[v] = labels[root(int32(v))]
+	}
+	return labels
 }
 
 // A snapshot is a partition and its length.

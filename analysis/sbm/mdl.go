@@ -65,6 +65,7 @@ func (r *Result) describe(data *sample, levels [][]int32) {
 	}
 	if data.Scored() {
 		r.WeightsGain = new(data.WeightsGain(r.Labels))
+		r.StrengthShare = new(data.StrengthShare(r.Labels))
 		r.TypicalWeights = TypicalWeights(data.net.Within(data.dyads), r.Labels)
 	}
 	members := hardMemberships(r.Labels)

@@ -76,6 +76,10 @@ func (s *search) bestPartner(r, excluded int32) merge {
 			s.addCandidate(t)
 		}
 	} else {
+		if s.Scored() && !s.TwoMode() {
+			others := slices.DeleteFunc(slices.Clone(s.used), func(t int32) bool { return t == r })
+			s.addCandidate(highestScoring(others, s.scoreRow(0, r)))
+		}
 		for range tries {
 			v := s.members[r][s.random.Int32N(s.size(r))]
 			u, _ := s.RandomNeighbour(v, s.random.Uint32())

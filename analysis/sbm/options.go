@@ -204,7 +204,7 @@ func (o Options) observed(net *network.Network) *network.Network {
 func (o Options) graph(net *network.Network) *description.Graph {
 	visible := net.Within(net.Dyads().Hiding(o.Holdout))
 	var g *description.Graph
-	if o.Weights == ModelWeights {
+	if cmp.Or(o.Weights, ModelWeights) == ModelWeights {
 		g = description.NewScoredGraph(visible)
 	} else {
 		g = description.NewGraph(o.observed(visible))

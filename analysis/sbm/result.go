@@ -33,7 +33,9 @@ type Result struct {
 	// WeightsGain is the amount by which the weights shorten the description, against weights that have nothing to do with the
 	// blocks. It is nil unless they were modelled and some differ.
 	WeightsGain *float64 `json:"weights_gain,omitempty"`
-	// TypicalWeights is then given too; see [TypicalWeights].
+	// StrengthShare and TypicalWeights are then given too. The first is the share of the weights' variation between pairs of
+	// blocks that comes from some blocks having heavier edges to everyone. For the second, see [TypicalWeights].
+	StrengthShare  *float64           `json:"strength_share,omitempty"`
 	TypicalWeights [][]analysis.Float `json:"typical_weights,omitempty"`
 
 	// In the nested model: the number of blocks at each level, the finest first, and for each level but the last the block
@@ -56,6 +58,14 @@ type Result struct {
 	Labels      []int32           `json:"labels"`                // each node's block; under VEM, its likeliest
 	Memberships *Memberships      `json:"memberships,omitempty"` // under VEM
 	Warnings    analysis.Warnings `json:"warnings,omitempty"`
+}
+
+// TiersOfStrength reports whether the blocks only sort the nodes by how heavy their edges are: the blocks would not pay for
+// themselves without the weights, and those show next to no preference for partners.
+func (r *Result) TiersOfStrength() bool {
+	const leastShare = 0.9
+	return r.StrengthShare != nil && *r.StrengthShare >= leastShare &&
+		*r.WeightsGain >= max(float64(r.OneBlockLength-r.DescriptionLength), 0)
 }
 
 // Levels returns the number of levels below the top, which is 1 for a flat fit.

@@ -149,6 +149,9 @@ func (s *search) propose(pending *pendingMove) {
 			}
 		}
 		s.addCandidate(heaviest)
+		if s.Scored() {
+			s.addCandidate(highestScoring(c.neighbourBlocks, c.scoreToBlock))
+		}
 		u, _ := s.RandomNeighbour(pending.node, s.random.Uint32())
 		s.addCandidate(s.label[u])
 	}

@@ -84,6 +84,17 @@ func (c *sideCounts) clearScores(own int32) {
 	c.scoreToBlock[own] = 0
 }
 
+// highestScoring returns the block, among some, to which the edges have the highest sum of scores.
+func highestScoring(blocks []int32, scores []float64) int32 {
+	highest := blocks[0]
+	for _, t := range blocks[1:] {
+		if scores[t] > scores[highest] {
+			highest = t
+		}
+	}
+	return highest
+}
+
 // A bundle is some edges and the sum of their scores.
 type bundle struct {
 	edges int32

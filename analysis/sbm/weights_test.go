@@ -65,3 +65,15 @@ func TestWeightsThatAreNoiseMakeNoBlocks(t *testing.T) {
 		}
 	}
 }
+
+// Cells that grow without regard to the weights hold no trace of these groups.
+func TestWeightsRevealBlocksInASparseNetwork(t *testing.T) {
+	random := analysis.Random(0, 3)
+	ties, truth := planted{sizes: equalSizes(4, 250), rate: where(same, 0.03, 0.03)}.draw(0)
+	net := weighed(ties, func(e network.Edge) float64 {
+		return noises["log-normal"](random) * where(same, 8, 1)(int(truth[e.Source]), int(truth[e.Target]))
+	})
+	result := must(Fit(t.Context(), net, Options{DegreeCorrected: Plain}))
+	checkRecovery(t, "sparse", result, truth)
+	near(t, "the score under the default options", must(Score(net, Options{}, result)), float64(result.DescriptionLength), 1e-6)
+}

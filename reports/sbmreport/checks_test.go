@@ -34,18 +34,30 @@ func TestBlocksAreNotCalledGroupsWhereThereAreNone(t *testing.T) {
 	}
 }
 
-func TestACompleteNetworkIsDescribedByItsWeights(t *testing.T) {
+// fitComplete fits 40 nodes that are all tied, and returns their report too.
+func fitComplete(t *testing.T, weight func(i, j int32) int) (*network.Network, *sbm.Result, *reporttest.Page) {
 	var list network.EdgeList
 	for j := range int32(40) {
 		for i := range j {
-			list.AddWeighted(i, j, float64(1+7*analysis.OneIf(i/24 == j/24)))
+			list.AddWeighted(i, j, float64(weight(i, j)))
 		}
 	}
 	net, err := network.FromEdges(network.NumberedIDs(40), list, false)
 	reporttest.Check(t, err)
 	r, err := sbm.Fit(t.Context(), net, sbm.Options{})
 	reporttest.Check(t, err)
-	page := section(t, net, r)
+	return net, r, section(t, net, r)
+}
+
+func TestBlocksOfHeavyNodesAreNotCalledGroups(t *testing.T) {
+	_, _, page := fitComplete(t, func(i, j int32) int { return int(i+1) * int(j+1) })
+	page.Says("only tiers of strength")
+	page.Omits("communit")
+}
+
+func TestACompleteNetworkIsDescribedByItsWeights(t *testing.T) {
+	net, r, page := fitComplete(t, func(i, j int32) int { return 1 + 7*analysis.OneIf(i/24 == j/24) })
+	page.Omits("tiers")
 	page.Says("in 2 blocks", "The weights depend on the blocks", "Every block is more strongly tied within", "normal score")
 	reporttest.Contains(t, page.Figure("weights"), "1 to 1: typical weight 8")
 	reporttest.Export(t, Tables(), "b", net, r).HasNumbers("typical_weight", 8, 1, 1, 8)

@@ -92,7 +92,7 @@ func pattern(r *sbm.Result) string {
 		}
 	}
 	like := func(comparison string) string {
-		if r.Checks != nil && !r.Checks.Groups() {
+		if r.Checks != nil && !r.Checks.Groups() || r.TiersOfStrength() {
 			return "."
 		}
 		return ", " + comparison + "."

@@ -73,6 +73,11 @@ func opening(s *document.Section, r *sbm.Result) {
 		return
 	}
 	s.Textf("%s", prose.Sentences(levels(r), weightsFinding(r), partitionreport.Agreement(r.Checks)))
+	if r.TiersOfStrength() {
+		s.Textf("The blocks are only tiers of strength: they would not pay for their description without the weights, and %s of "+
+			"the weights’ variation between pairs of blocks comes from some blocks having heavier ties to everyone.",
+			prose.Percent(*r.StrengthShare))
+	}
 	if doubts := partitionreport.Doubts(r.Checks); doubts != "" && weightsMatter(r) {
 		s.Textf("%s This check leaves out the weights.", doubts)
 	} else if doubts != "" {

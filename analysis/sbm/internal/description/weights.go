@@ -63,3 +63,40 @@ func (g *Graph) WeightGain(m int32, sum float64) float64 {
 	const kappa = 2
 	return (sum*sum/float64(kappa+m) - g.Partitions.Log(kappa+m) + math.Ln2) / 2
 }
+
+// StrengthShare says how far the weights differ between pairs of blocks only because some blocks have heavier edges to
+// everyone. It is the R² of the least squares fit a_r + b_s to the pairs' mean scores, in which each pair counts by its edges.
+func (g *Graph) StrengthShare(labels []int32) float64 {
+	const iterations = 100
+	blocks := g.tally(labels)
+	pairs := blocks.pairs
+	if !g.Directed {
+		for _, p := range blocks.pairs {
+			pairs = append(pairs, pair{p.s, p.r, p.edges, p.scores})
+		}
+	}
+	left := make([]float64, len(pairs)) // of each pair's sum of scores
+	squares := func() (sum float64) {
+		for k, p := range pairs {
+			sum += left[k] * left[k] / float64(p.edges)
+		}
+		return sum
+	}
+	for k, p := range pairs {
+		left[k] = p.scores
+	}
+	total := squares()
+	for step := range iterations { // take out the means of the rows and of the columns by turns
+		end := func(p pair) int32 { return [2]int32{p.r, p.s}[step%2] }
+		sums, edges := make([]float64, len(blocks.sizes)), make([]float64, len(blocks.sizes))
+		for k, p := range pairs {
+			sums[end(p)] += left[k]
+			edges[end(p)] += float64(p.edges)
+		}
+		for k, p := range pairs {
+			left[k] -= float64(p.edges) * sums[end(p)] / edges[end(p)]
+		}
+	}
+	const rounding = 1e-3
+	return 1 - squares()/max(total, rounding)
+}
