@@ -154,6 +154,9 @@ func (c *candidate) laterRounds(g *description.Graph, effort int, gap float64) i
 	if c.model.Nested {
 		repays = 2e-3 // smaller gaps arise from the upper levels alone
 	}
+	if g.Scored() { // weights add local optima, in which both searches can end
+		rounds = max(rounds, 2*int(min(20_000/size, 2)))
+	}
 	if effort > 1 || gap > repays {
 		rounds += 2*effort - 1 // after an odd number of rounds, the last has combined the two searches
 	}

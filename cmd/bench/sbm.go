@@ -81,9 +81,10 @@ func nestedRow(b *harness.Bench, input harness.Input, seeds int, peer peerSearch
 	project.Run("export", "last", "--what", "levels", "-o", levels)
 	judged := harness.Decode[peerSearch](b, b.Python(b.Shared("peers/hierarchy.py"), "score", input.Edges, levels)).Length
 
+	gap := math.Abs(judged - stated)
 	row := peer.row("`fit sbm --degree-corrected yes`", input, ours, length)
 	row.Also = append(row.Also,
-		harness.Targetf(math.Abs(judged-stated) <= 1e-5, "graph-tool's score of it differs by %.0e ≤ 1e-5", math.Abs(judged-stated)),
+		harness.Targetf(gap <= 1e-5, "graph-tool's score differs by %.0e ≤ 1e-5", gap),
 		harness.Targetf(ours.Seconds <= 4*flat.Seconds, "%.1f times the flat search ≤ 4", ours.Seconds/flat.Seconds))
 	return row
 }
