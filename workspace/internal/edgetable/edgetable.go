@@ -166,7 +166,7 @@ func (c *cursor) Next() error {
 	return c.settle()
 }
 
-func (c *cursor) Eof() bool             { return len(c.left) == 0 } //nolint:revive,staticcheck // the driver's name
+func (c *cursor) Eof() bool             { return len(c.left) == 0 } //nolint:revive // the driver's name
 func (c *cursor) Rowid() (int64, error) { return c.rowID, nil }
 func (c *cursor) Close() error          { return nil }
 
