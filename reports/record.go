@@ -103,7 +103,8 @@ func (r Record) dataItems() (items [][]document.Span) {
 	if len(r.Data) > mostInFull {
 		lead := fmt.Sprintf("Data: %s, in the versions ", document.Count(len(r.Data), "network"))
 		versions := seq.Map(r.Data, func(data Data) string { return data.Version })
-		items = append(items, append(listed(lead, versions, ". "), code("blockfit networks VERSION"), plain(" gives the hashes.")))
+		hashes := []document.Span{code("blockfit networks VERSION"), plain(" gives the hashes.")}
+		items = append(items, append(listed(lead, versions, ". "), hashes...))
 	} else {
 		items = seq.Map(r.Data, func(data Data) []document.Span {
 			return []document.Span{

@@ -32,7 +32,8 @@ func TestTwoCliquesAndAnIsolate(t *testing.T) {
 	modularity := fmt.Sprintf("%.4f", 1-first*first-second*second)
 
 	page := section(t, net, o, r)
-	page.Says("divides the 10 nodes into 2 communities and 1 lone node, with a modularity of "+modularity, "The largest has 5 nodes",
+	page.Says("divides the 10 nodes into 2 communities and 1 lone node, with a modularity of "+modularity,
+		"The largest has 5 nodes",
 		"hold 100% of the edges, where the null model expects 53%", "not tested", "[rewirings 19] tests it")
 	page.Omits("than chance gives", "p = ", "using the edges")
 	for _, shares := range []reporttest.Table{page.Table("inside"), reporttest.Export(t, Tables(), "communities", net, r)} {
