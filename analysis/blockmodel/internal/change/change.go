@@ -69,6 +69,8 @@ type study struct {
 	within    []int       // the pairs within groups
 	meanPhi   []float64   // over the periods, centred on the shared blocks
 	meanSlope [][]float64 // of the levels on each term
+	sharing   []float64   // the mean of the cells'
+	fewest    []float64   // likewise
 	strata    [][]int     // the units of each; nil if the dyads are taken as independent
 	moves     [][]move    // by unit, summed over the periods
 }
@@ -132,6 +134,8 @@ func newStudy(ctx context.Context, d Design, fits []Fit) (*study, error) {
 	}
 	s.meanPhi = s.meanOverPeriods(func(p *period, c int) float64 { return p.cells[c].phi })
 	s.Pairs.Residuals(s.meanPhi, s.meanPhi, s.Pairs.MainEffects(s.meanPhi))
+	s.sharing = s.meanOverPeriods(func(p *period, c int) float64 { return p.cells[c].sharing })
+	s.fewest = s.meanOverPeriods(func(p *period, c int) float64 { return p.cells[c].fewest })
 	for u := range s.Terms {
 		s.meanSlope = append(s.meanSlope, s.meanOverPeriods(func(p *period, c int) float64 { return p.terms[u].slope[c] }))
 	}

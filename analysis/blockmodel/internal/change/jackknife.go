@@ -108,6 +108,29 @@ func (s *study) measureContrast(ctx context.Context, k *contrast, inside [][]mov
 	for e, v := range dyad {
 		k.variances = append(k.variances, inference.Robust(v, squares[e], halfVariance[e]))
 	}
+	s.moderate(k)
+}
+
+// priorDF is how many degrees of freedom a pair needs for its own jackknife to count as much as those of all pairs.
+const priorDF = 10
+
+// moderate raises the variance of a pair towards what the others predict for it, as in Smyth's moderated t (Statistical
+// Applications in Genetics and Molecular Biology 3, 2004), since the few nodes of a small block can agree by chance. The
+// prediction is Kish's: the design effect is 1 + tau^2 x, where x grows with the information that each node holds in the pair,
+// and tau^2 is the variance of the nodes' likings that the pairing leaves.
+func (s *study) moderate(k *contrast) {
+	x, excess := make([]float64, s.Pairs.Len()), 0.0
+	for c := range x {
+		x[c] = s.sharing[c] / (k.in[c].levelVariance() + k.out[c].levelVariance())
+		excess += k.variances[c].Used/k.variances[c].Dyad - 1
+	}
+	tau2 := excess / floats.Sum(x)
+	for c := range x {
+		v, df := &k.variances[c], s.fewest[c]-1
+		if predicted := v.Dyad * (1 + tau2*x[c]); predicted > v.Used {
+			v.Used = (df*v.Used + priorDF*predicted) / (df + priorDF)
+		}
+	}
 }
 
 // A jackknife deletes one unit at a time from every period of a contrast.
@@ -141,7 +164,7 @@ func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, ha
 			halfVariance[e] += sum * sum / float64(max(1, len(units)-1))
 		}
 	}
-	for e := j.Pairs.Len(); e < size-1; e++ { // a term can rest on a few nodes
+	for e := range halfVariance { // an estimate can rest on a few nodes of many
 		halfVariance[e] = max(halfVariance[e], fourth[e]/2)
 	}
 	return squares, halfVariance

@@ -38,6 +38,22 @@ type cell struct {
 	// would give the least weight to the periods with the largest totals.
 	weight     float64
 	dispersion float64 // the total's variance over its information
+	// sharing is the variance of the level if each node's liking of each block had the variance 1, and fewest counts the nodes of
+	// the smaller block.
+	sharing, fewest float64
+}
+
+// measureSharing takes the sizes of the pair's blocks. A block of one node is that node, and no sample.
+func (n *cell) measureSharing(sizes [2]float64, within bool) {
+	n.fewest = max(sizes[0], sizes[1])
+	for _, size := range sizes {
+		if size > 1 {
+			n.sharing, n.fewest = n.sharing+1/size, min(n.fewest, size)
+		}
+	}
+	if within {
+		n.sharing *= 2
+	}
 }
 
 // A term is a coefficient in one period, in its covariate's own unit.
@@ -56,6 +72,10 @@ func newPeriod(ctx context.Context, d *Design, f Fit) (*period, error) {
 	for own := range p.shared {
 		p.shared[own] = pairs.None
 	}
+	sizes := make([]float64, m.Pairs.Blocks())
+	for _, block := range m.Block {
+		sizes[block]++
+	}
 	for c, own := range f.Pair {
 		p.shared[own] = c
 		fitted := m.Phi(at.Expected)[own]
@@ -64,6 +84,8 @@ func newPeriod(ctx context.Context, d *Design, f Fit) (*period, error) {
 			edges: float64(m.PairEdges[own]), dyads: m.Phi(m.Trials)[own], phi: m.Phi(at.Theta)[own], fitted: fitted,
 			weight: 1 / (f.Assume.Dispersion.Used * s.Inflation[own]), dispersion: s.Dispersion[own] * s.Inflation[own],
 		}
+		pair := m.Pairs.At(own)
+		cell.measureSharing([2]float64{sizes[pair.R], sizes[pair.S]}, pair.R == pair.S)
 		if !m.IsEmpty(own) && !m.IsComplete(own) {
 			cell.information = at.PairWeight[own]
 		}
