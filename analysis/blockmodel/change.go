@@ -16,16 +16,17 @@ type ChangeTest struct {
 	PValue   analysis.Float `json:"p_value"`            // of any change; it does not exist if there was no test
 	Untested Obstacle       `json:"untested,omitempty"` // why not
 	Changed  []Pair         `json:"changed"`
-	Pairs    []PairChange   `json:"pairs"` // of the shared blocks, if those interact
+	Pairs    []PairChange   `json:"pairs"` // of Blocks, if those interact
 	Terms    []TermChange   `json:"terms"` // the coefficients that mean the same in every fit, and are finite
-	// Cohesion is a shift that is common to all pairs within blocks, as part of the test of any change. The change of one pair
-	// shows in it too.
+	// Cohesion is a shift that is common to all pairs within blocks, but for those that have changed by themselves.
 	Cohesion *Shift `json:"cohesion,omitempty"`
+	// Bursty says that some fit is; see [Result.Bursty].
+	Bursty bool `json:"bursty,omitempty"`
 	// Crowded says that so many pairs have changed that each is measured against others that have too.
 	Crowded bool `json:"crowded,omitempty"`
 
 	Shape    Shape    `json:"shape,omitempty"`
-	Blocks   []string `json:"blocks"`   // the labels of those that all fits share
+	Blocks   []string `json:"blocks"`   // the labels of those that are in two or more fits
 	Sequence bool     `json:"sequence"` // whether the names of the fits put them in an order of time
 	// Nodes counts those in any fit, and PairedNodes those in more than one.
 	Nodes       int    `json:"nodes"`
@@ -74,14 +75,14 @@ type Shift struct {
 }
 
 // A PairChange is the change of a pair's phi, less what the pairs that have not changed show of the activity of its blocks. It
-// has no estimate if the pair is needed to measure those activities.
+// has no estimate if the pair is needed to measure those activities, or if fewer than two fits have it.
 type PairChange struct {
 	R string `json:"r"`
 	S string `json:"s"`
 	Shift
 	// Rate is the observed mean of the pair's dyads in the fits from First to Last, and OtherRate that in the others.
-	Rate      float64 `json:"rate"`
-	OtherRate float64 `json:"other_rate"`
+	Rate      analysis.Float `json:"rate"`
+	OtherRate analysis.Float `json:"other_rate"`
 	// RestRate and OtherRestRate are the same for the dyads that join its blocks to the other shared blocks, if there are any.
 	RestRate      analysis.Float `json:"rest_rate"`
 	OtherRestRate analysis.Float `json:"other_rest_rate"`
@@ -103,7 +104,7 @@ func testChange(ctx context.Context, fits []Fitted, specifications bool) (*Chang
 	for _, fit := range fits {
 		results = append(results, fit.Result)
 	}
-	blocks, terms := sharedBlocks(results, false), sharedTerms(results)
+	blocks, terms := recurringBlocks(results), sharedTerms(results)
 	for _, block := range blocks {
 		t.Blocks = append(t.Blocks, block.Label)
 	}
@@ -124,6 +125,7 @@ func testChange(ctx context.Context, fits []Fitted, specifications bool) (*Chang
 		return nil, err
 	}
 	for k, r := range results {
+		t.Bursty = t.Bursty || r.Bursty
 		paired[k].Pair = r.placesOf(table, blocks)
 		for _, name := range terms {
 			paired[k].Term = append(paired[k].Term, r.termIndex(name))
@@ -133,9 +135,13 @@ func testChange(ctx context.Context, fits []Fitted, specifications bool) (*Chang
 	if err != nil {
 		return nil, err
 	}
+	if len(terms) == 0 && !slices.ContainsFunc(tested.Pairs, func(o change.Outcome) bool { return !math.IsNaN(o.Estimate) }) {
+		t.Untested = FewBlocks
+		return t, nil
+	}
 	t.PValue, t.Crowded = analysis.Float(tested.P), tested.Crowded
 	if interact(blocks) {
-		t.describePairs(tested.Pairs, &design.Pairs, results, paired)
+		t.describePairs(tested.Pairs, table, results, paired)
 	}
 	for u, name := range terms {
 		t.Terms = append(t.Terms, TermChange{name, newShift(tested.Terms[u])})
@@ -144,6 +150,25 @@ func testChange(ctx context.Context, fits []Fitted, specifications bool) (*Chang
 		t.Cohesion = new(newShift(*tested.Cohesion))
 	}
 	return t, nil
+}
+
+// recurringBlocks returns the blocks in the roles that they have in two or more results, if those are of one shape.
+func recurringBlocks(results []*Result) (recurring []Block) {
+	if slices.ContainsFunc(results, func(r *Result) bool { return r.Shape != results[0].Shape }) {
+		return nil
+	}
+	_, all := AllBlocks(results)
+	for _, block := range all {
+		var once, twice Role
+		for _, r := range results {
+			roles := rolesOf(r.BlockList, block.Label)
+			once, twice = once|roles, twice|once&roles
+		}
+		if twice != 0 {
+			recurring = append(recurring, block.inRoles(twice))
+		}
+	}
+	return recurring
 }
 
 func hasPair(table Table, blocks []Block) bool {
@@ -218,7 +243,7 @@ func (a tally) plus(times float64, b tally) tally {
 	return tally{a.total + times*b.total, a.dyads + times*b.dyads}
 }
 
-func (a tally) rate() float64 { return max(0, a.total) / a.dyads }
+func (a tally) rate() analysis.Float { return analysis.Float(max(0, a.total) / a.dyads) }
 
 // observe returns the tally of each shared pair in a fit, and that of the rest: the other pairs of two blocks that have its row
 // or its column.
@@ -226,6 +251,9 @@ func observe(r *Result, table *pairs.Table, places []int) (own, rest []tally) {
 	own, rest = make([]tally, table.Len()), make([]tally, table.Len())
 	byBlock := make([]tally, table.Blocks())
 	for c, pair := range table.All() {
+		if places[c] == pairs.None {
+			continue
+		}
 		own[c] = tally{r.ML.Phi[places[c]].Edges, float64(r.ML.Phi[places[c]].Dyads)}
 		if table.Between(c) {
 			byBlock[pair.R], byBlock[pair.S] = byBlock[pair.R].plus(1, own[c]), byBlock[pair.S].plus(1, own[c])
@@ -237,14 +265,15 @@ func observe(r *Result, table *pairs.Table, places []int) (own, rest []tally) {
 	return own, rest
 }
 
-func (t *ChangeTest) describePairs(outcomes []change.Outcome, table *pairs.Table, results []*Result, fits []change.Fit) {
+func (t *ChangeTest) describePairs(outcomes []change.Outcome, table Table, results []*Result, fits []change.Fit) {
 	labels := func(c int) Pair {
-		phi := results[0].ML.Phi[fits[0].Pair[c]]
-		return Pair{phi.R, phi.S}
+		r, s := table.At(c)
+		return Pair{t.Blocks[r], t.Blocks[s]}
 	}
+	numbering := table.pairs(len(t.Blocks))
 	own, rest := make([][2]tally, len(outcomes)), make([][2]tally, len(outcomes)) // outside the span and inside it
 	for k, r := range results {
-		ownNow, restNow := observe(r, table, fits[k].Pair)
+		ownNow, restNow := observe(r, &numbering, fits[k].Pair)
 		for c, o := range outcomes {
 			inside := analysis.OneIf(o.Holds(k))
 			own[c][inside], rest[c][inside] = own[c][inside].plus(1, ownNow[c]), rest[c][inside].plus(1, restNow[c])
@@ -253,10 +282,7 @@ func (t *ChangeTest) describePairs(outcomes []change.Outcome, table *pairs.Table
 	for c, o := range outcomes {
 		pair := PairChange{
 			R: labels(c)[0], S: labels(c)[1], Shift: newShift(o), Rate: own[c][1].rate(), OtherRate: own[c][0].rate(),
-			RestRate: analysis.NoFloat(), OtherRestRate: analysis.NoFloat(),
-		}
-		if rest[c][0].dyads > 0 {
-			pair.RestRate, pair.OtherRestRate = analysis.Float(rest[c][1].rate()), analysis.Float(rest[c][0].rate())
+			RestRate: rest[c][1].rate(), OtherRestRate: rest[c][0].rate(),
 		}
 		for _, rival := range o.Rivals {
 			pair.Rivals = append(pair.Rivals, labels(rival))
@@ -280,6 +306,9 @@ func newShift(o change.Outcome) Shift {
 }
 
 func newInterval(c change.Change) Interval {
+	if math.Abs(c.Estimate) < 1e-10 { // rounding, where the data are the same
+		c.Estimate = 0
+	}
 	if math.IsNaN(c.Estimate) || !(c.Variance.Used > 0) {
 		return Interval{analysis.Float(c.Estimate), analysis.NoFloat(), analysis.NoFloat(), analysis.NoFloat()}
 	}

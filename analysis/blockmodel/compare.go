@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/pairs"
 	"blockfit/analysis/network"
 )
 
@@ -198,6 +199,12 @@ func (b Block) roles() Role {
 	return cmp.Or(Sends*Role(min(1, b.Senders))|Receives*Role(min(1, b.Receivers)), bothRoles)
 }
 
+func (b Block) inRoles(roles Role) Block {
+	b.Senders *= analysis.OneIf(roles&Sends != 0)
+	b.Receivers *= analysis.OneIf(roles&Receives != 0)
+	return b
+}
+
 // rolesOf returns the roles of the block with a label, or 0 if there is none.
 func rolesOf(blocks []Block, label string) Role {
 	if at := slices.IndexFunc(blocks, func(b Block) bool { return b.Label == label }); at >= 0 {
@@ -229,10 +236,8 @@ func sharedBlocks(results []*Result, forRefit bool) []Block {
 			}
 			roles &= other
 		}
-		block.Senders *= analysis.OneIf(roles&Sends != 0)
-		block.Receivers *= analysis.OneIf(roles&Receives != 0)
 		if roles != 0 {
-			shared = append(shared, block)
+			shared = append(shared, block.inRoles(roles))
 		}
 	}
 	return shared
@@ -373,7 +378,7 @@ func sameData(a, b *sample) bool {
 		sameAdjacency(x.Listed, y.Listed) && slices.Equal(x.NonRespondents, y.NonRespondents)
 }
 
-// placesOf returns the place among a result's phi of each pair of a table of some of its blocks.
+// placesOf returns the place among a result's phi of each pair of a table of blocks, or pairs.None.
 func (r *Result) placesOf(table Table, blocks []Block) []int {
 	own := make([]int, len(blocks))
 	for b, block := range blocks {
@@ -383,7 +388,10 @@ func (r *Result) placesOf(table Table, blocks []Block) []int {
 	places := make([]int, numbering.Len())
 	for c := range places {
 		from, to := table.At(c)
-		places[c], _ = r.Index(own[from], own[to])
+		places[c] = pairs.None
+		if place, ok := r.Index(own[from], own[to]); ok && min(own[from], own[to]) >= 0 {
+			places[c] = place
+		}
 	}
 	return places
 }

@@ -30,7 +30,7 @@ func ComparisonSection(s *document.Section, result *blockmodel.Comparison, fits 
 		c.robustness(s.Section("Robustness"))
 	}
 	c.differences(s.Section("What differs"))
-	if len(c.Pairs) > 0 {
+	if len(c.Pairs) > 0 || c.tested() && len(c.Test.Pairs) > 0 {
 		c.graphs(s.Section("Reduced graphs"))
 	}
 	if len(c.Terms) > 0 {

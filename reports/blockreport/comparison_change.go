@@ -73,14 +73,15 @@ func (c comparison) obstacle() string {
 func (c comparison) scope() string {
 	t := c.Test
 	var what []string
-	if len(t.Pairs) > 0 {
-		what = append(what, fmt.Sprintf("%s of the %d shared blocks", document.Count(len(t.Pairs), "pair"), len(t.Blocks)))
+	pairs := len(c.testedPairs())
+	if pairs > 0 {
+		what = append(what, document.Count(pairs, "pair")+" of blocks")
 	}
 	if len(t.Terms) > 0 {
 		what = append(what, document.Count(len(t.Terms), "term"))
 	}
-	paired := fmt.Sprintf("is paired on the %s of %s that are in more than one run",
-		document.Integer(t.PairedNodes), document.Count(t.Nodes, "node"))
+	paired := fmt.Sprintf("is paired on the nodes that are in more than one run (%s of %s)",
+		document.Integer(t.PairedNodes), document.Integer(t.Nodes))
 	switch t.PairedNodes {
 	case 0:
 		paired = "is unpaired, since the runs share no node"
@@ -88,7 +89,7 @@ func (c comparison) scope() string {
 		paired = "is paired on all " + document.Count(t.Nodes, "node")
 	}
 	text := fmt.Sprintf("The test covers %s, and %s.", strings.Join(what, " and "), paired)
-	if len(t.Pairs) == 0 {
+	if pairs == 0 {
 		return text + " The runs share too few blocks to test any pair."
 	}
 	return text + " A block that is only more or less active does not count as a change."
@@ -100,12 +101,12 @@ func (c comparison) precision() string {
 	for _, p := range c.testedPairs() {
 		halfWidths = append(halfWidths, float64(p.High-p.Estimate))
 	}
-	if len(halfWidths) == 0 || c.SameData {
+	if len(halfWidths) == 0 || c.SameData || c.Findings != nil {
 		return ""
 	}
 	slices.Sort(halfWidths)
-	return fmt.Sprintf("The runs need not be alike: a typical pair’s change is known only to within a factor of %s.",
-		factor(median(halfWidths)))
+	return fmt.Sprintf("The runs need not be alike: a pair’s change is known only to within a factor of %s at best, and of %s "+
+		"for the median pair.", factor(halfWidths[0]), factor(median(halfWidths)))
 }
 
 // testedPairs lists those that have an interval, the clearest change first.
@@ -168,18 +169,21 @@ func (c comparison) describeRatio(s blockmodel.Shift) string {
 		factor(float64(s.Low)), factor(float64(s.High)), pEquals(s.PAdjusted))
 }
 
+func (c comparison) spellRates(inside, outside analysis.Float) string {
+	return spellRate(float64(inside), c.Fits[0].Family) + " against " + spellRate(float64(outside), c.Fits[0].Family)
+}
+
 // observed gives the rates behind a pair's change.
 func (c comparison) observed(p blockmodel.PairChange) string {
-	family, what := c.Fits[0].Family, "share of dyads with a tie"
-	if family == blockmodel.Poisson {
+	what := "share of dyads with a tie"
+	if c.Fits[0].Family == blockmodel.Poisson {
 		what = "mean of a dyad"
 	}
-	text := fmt.Sprintf("The observed %s is %s against %s", what, spellRate(p.Rate, family), spellRate(p.OtherRate, family))
-	if !p.RestRate.Exists() {
+	text := fmt.Sprintf("The observed %s is %s", what, c.spellRates(p.Rate, p.OtherRate))
+	if !(p.RestRate + p.OtherRestRate).Exists() {
 		return text + "."
 	}
-	return fmt.Sprintf("%s; from the same nodes to the other blocks it is %s against %s.", text,
-		spellRate(float64(p.RestRate), family), spellRate(float64(p.OtherRestRate), family))
+	return fmt.Sprintf("%s; from the same nodes to the other blocks it is %s.", text, c.spellRates(p.RestRate, p.OtherRestRate))
 }
 
 func (c comparison) describePair(p blockmodel.PairChange) statement {
@@ -211,16 +215,24 @@ func (c comparison) changeStatements() (all []statement) {
 	if more := len(pairs) + len(terms) - len(all); more > 0 {
 		all = append(all, statement{"Others.", fmt.Sprintf("The tables have %s.", document.Count(more, "more change"))})
 	}
-	switch {
-	case t.Crowded:
+	together := t.Cohesion != nil && t.Cohesion.Changed
+	if together {
+		lead := "Within the blocks, taken together."
+		if slices.ContainsFunc(pairs, func(p blockmodel.PairChange) bool { return p.R == p.S }) {
+			lead = "Within the other blocks, taken together."
+		}
+		all = append(all, statement{lead, prose.Sentences(c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion))})
+	}
+	if t.Differ() && len(all) == analysis.OneIf(together) {
+		all = append(all, statement{"Where.", "No single pair or term can be shown to have changed."})
+	}
+	if t.Crowded {
 		all = append(all, statement{"A broad change.", "So many pairs have changed that each is measured against others that " +
 			"have changed too. Read the observed rates with the estimates."})
-	case len(pairs) > 0 || !t.Differ():
-	case t.Cohesion != nil && t.Cohesion.Changed:
-		all = append(all, statement{"Within the blocks, taken together.", prose.Sentences(
-			c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion), "No single pair can be shown to have changed.")})
-	case len(terms) == 0:
-		all = append(all, statement{"Where.", "No single pair or term can be shown to have changed."})
+	}
+	if t.Bursty {
+		all = append(all, statement{"Bursty weights.", c.look.Sprintf("A few heavy edges carry most of the weight, so the test "+
+			"can show little. To compare the ties alone, fit the runs with %s.", familyOption.Set(string(blockmodel.Bernoulli)))})
 	}
 	return all
 }
@@ -269,7 +281,7 @@ func (c comparison) changeTables(s *document.Section, mostPairs int) {
 	t := c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
 		seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
 	t.Columns = append(t.Columns, table.ColumnOf("Observed", pairs, func(p pair) table.Value {
-		return table.Text(spellRate(p.Rate, c.Fits[0].Family) + " against " + spellRate(p.OtherRate, c.Fits[0].Family))
+		return table.Text(c.spellRates(p.Rate, p.OtherRate))
 	}))
 	s.Table(fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
 		"intervals do not.", which, scale, contrast), t)
@@ -337,7 +349,8 @@ func (c comparison) changeMethod() string {
 		unit = "value of " + t.Cluster
 	}
 	variance := fmt.Sprintf("Variances were dyadic-robust (Aronow, Samii and Assenova 2015), from a jackknife that deletes "+
-		"one %s from all runs at once, and allowed for ties that last from run to run.", unit)
+		"one %s from all runs at once. They allowed for ties that last from run to run, and were moderated in small "+
+		"blocks (Smyth 2004).", unit)
 	if t.Errors == blockmodel.IndependentErrors {
 		variance = "Different dyads were taken as independent, as in the runs, but ties were allowed to last from run to run."
 	}

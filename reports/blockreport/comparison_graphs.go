@@ -22,10 +22,10 @@ func (c comparison) refitted() bool {
 
 func (c comparison) graphs(s *document.Section) {
 	const rowsInAFigure = 4
-	l := c.lists[c.Shape]
+	l := c.lists[c.results[0].Shape]
 	graphs, layout := make([]figures.BlockGraph, len(c.results)), []figures.Link{}
 	for fit, r := range c.results {
-		graphs[fit] = l.ownGraph(c.periods()[fit], r)
+		graphs[fit] = l.ownGraph(c.Fits[fit].Name, r)
 		layout = append(layout, seq.Filter(graphs[fit].Links, func(link figures.Link) bool { return !link.Faint })...)
 	}
 	graphs[0].Layout = layout
@@ -37,6 +37,9 @@ func (c comparison) graphs(s *document.Section) {
 		} else {
 			s.Figure(fmt.Sprint("reduced-graphs-", page+1), "The reduced graphs, continued.", figure)
 		}
+	}
+	if len(c.Pairs) == 0 {
+		return
 	}
 	c.edgeCounts(s)
 	if len(c.Fits) == 2 && slices.ContainsFunc(c.Pairs, differs) {

@@ -103,7 +103,8 @@ func (c comparison) robustnessTables(s *document.Section) {
 	const mostColumns = 5
 	all := c.quantities()
 	caption := "Each term, and φ of each pair that is a finding in some run, by ML with its 95% interval. " +
-		"A star marks a finding." + c.familyRemark() + c.firstOf(len(all), "robustness")
+		"A star marks a finding. That of a pair rests on its excess and allows for all pairs, so it can disagree with the " +
+		"interval of φ." + c.familyRemark() + c.firstOf(len(all), "robustness")
 	all = all[:min(len(all), mostPanels)]
 	tables := max(1, (len(all)+mostColumns-1)/mostColumns)
 	for some := range slices.Chunk(all, max(1, (len(all)+tables-1)/tables)) {

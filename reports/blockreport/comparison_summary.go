@@ -68,13 +68,17 @@ func ComparisonWarnings(result *blockmodel.Comparison) (warnings analysis.Warnin
 		unshared = append(unshared, fit.Unshared...)
 	}
 	unshared = slices.Compact(slices.Sorted(slices.Values(unshared)))
+	blocks, labels := document.Count(len(unshared), "block"), analysis.Private(": "+analysis.ListSome(unshared))
+	testsPairs := c.tested() && len(c.testedPairs()) > 0
 	switch {
-	case len(c.Pairs) == 0:
+	case len(c.Pairs) == 0 && !testsPairs:
 		warnings.Addf(FewSharedBlocks, "the runs share too few block labels for their pairs to be compared; "+
 			"%s compares the blocks themselves", asOption.Set("partitions"))
-	case len(unshared) > 0:
-		warnings.Addf(BlocksUnshared, "the comparison of pairs leaves out %s that some run lacks, or has in another role%s",
-			document.Count(len(unshared), "block"), analysis.Private(": "+analysis.ListSome(unshared)))
+	case len(unshared) == 0:
+	case testsPairs && len(c.Fits) > 2:
+		warnings.Addf(BlocksUnshared, "each pair is tested over the runs that have it, since some runs lack %s%s", blocks, labels)
+	default:
+		warnings.Addf(BlocksUnshared, "the comparison of pairs leaves out %s that some run lacks%s", blocks, labels)
 	}
 	return warnings
 }

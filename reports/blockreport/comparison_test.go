@@ -76,7 +76,7 @@ func TestCriteriaAndTermsAreCompared(t *testing.T) {
 
 func TestUnsharedBlocksAreDeclared(t *testing.T) {
 	for labels, want := range map[string][2]string{
-		"ABCD": {"leaves out 1 block that some run lacks, or has in another role: D", "Refitted on the shared blocks"},
+		"ABCD": {"leaves out 1 block that some run lacks: D", "Refitted on the shared blocks"},
 		"AXY":  {"[as partitions] compares the blocks themselves", "cannot be tested for change, since they share too few"},
 	} {
 		c := compared(t, "first second", threeCohesive(t, "ABC"), threeCohesive(t, labels))

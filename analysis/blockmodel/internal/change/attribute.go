@@ -97,7 +97,11 @@ func (f *search) searchFrom(ctx context.Context, start []int) error {
 		return err
 	}
 	for _, c := range start {
-		if _, _, identified := f.departure(f.contrasts[0], c); identified {
+		identifies := func(k *contrast) bool {
+			_, _, identified := f.departure(k, c)
+			return identified
+		}
+		if slices.ContainsFunc(f.contrasts, identifies) {
 			f.setApart(c, true)
 		}
 	}

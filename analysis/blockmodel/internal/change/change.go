@@ -3,9 +3,8 @@ package change
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/inference"
@@ -27,7 +26,7 @@ type Design struct {
 // A Change is how a pair or a term differs between the periods of a span and the others.
 type Change struct {
 	Span
-	Estimate float64 // NaN for a pair that the baseline passes through
+	Estimate float64 // NaN for a pair that the baseline passes through, or that one side lacks
 	Variance inference.Variance
 	P        float64
 
@@ -55,7 +54,8 @@ type Outcome struct {
 type Result struct {
 	P            float64 // of any change
 	Pairs, Terms []Outcome
-	// Cohesion is a shift that is common to the pairs within groups, to first order. It is nil where there is no such test.
+	// Cohesion is a shift that is common to the pairs within groups that are not set apart, to first order. It is nil where there
+	// is no such test.
 	Cohesion *Outcome
 	// Crowded says that more pairs stand out than can be set apart, so that the baseline has changed too.
 	Crowded bool
@@ -91,8 +91,8 @@ func Test(ctx context.Context, d Design, fits []Fit) (*Result, error) {
 	if err := s.fitBaselines(none); err != nil {
 		return nil, err
 	}
-	s.measureVariances(ctx, s.hasCohesion())
-	r := s.test(s.hasCohesion())
+	s.measureVariances(ctx)
+	r := s.test()
 	if r.P > Significance || !s.interacts() {
 		s.describeLevels(r, eta)
 		return r, ctx.Err()
@@ -103,8 +103,9 @@ func Test(ctx context.Context, d Design, fits []Fit) (*Result, error) {
 		return nil, err
 	}
 	if slices.Contains(f.apart, true) {
-		s.measureVariances(ctx, false)
-		r.Pairs = s.test(false).Pairs
+		s.measureVariances(ctx)
+		again := s.test()
+		r.Pairs, r.Cohesion = again.Pairs, again.Cohesion
 	}
 	for c := range r.Pairs {
 		if pair := &r.Pairs[c]; pair.Changed {
@@ -151,18 +152,22 @@ func newStudy(ctx context.Context, d Design, fits []Fit) (*study, error) {
 	return s, nil
 }
 
-// share is a period's weight in a mean: its edges.
-func (p *period) share() float64 { return float64(p.At.Model.Network.EdgeCount()) }
+// share is a period's weight in the mean of a pair: its edges, if it has the pair.
+func (p *period) share(c int) float64 {
+	return float64(p.At.Model.Network.EdgeCount() * analysis.OneIf(p.cells[c].dyads > 0))
+}
 
+// meanOverPeriods is 0 for a pair that no period has.
 func (s *study) meanOverPeriods(value func(p *period, c int) float64) []float64 {
-	mean, total := make([]float64, s.Pairs.Len()), 0.0
-	for _, p := range s.periods {
-		total += p.share()
-		for c := range mean {
-			mean[c] += p.share() * value(p, c)
+	mean := make([]float64, s.Pairs.Len())
+	for c := range mean {
+		total := 0.0
+		for _, p := range s.periods {
+			mean[c] += p.share(c) * value(p, c)
+			total += p.share(c)
 		}
+		mean[c] /= max(total, 1)
 	}
-	floats.Scale(1/total, mean)
 	return mean
 }
 
@@ -188,8 +193,9 @@ func (s *study) fitBaselines(apart []bool) error {
 }
 
 // test tests every pair and term against the present baselines. The p-value of any change is the least adjusted one.
-func (s *study) test(withCohesion bool) *Result {
+func (s *study) test() *Result {
 	count := s.Pairs.Len()
+	withCohesion := slices.ContainsFunc(s.contrasts, func(k *contrast) bool { return k.cohesion != nil })
 	all := make([]Outcome, count+s.Terms)
 	analysis.Parallel(len(all), func(e int) {
 		if e < count {
@@ -199,9 +205,7 @@ func (s *study) test(withCohesion bool) *Result {
 		}
 	})
 	if withCohesion {
-		all = append(all, s.clearest(func(k *contrast) Change {
-			return k.wald(floats.Dot(s.cohesionWeights(k), k.difference), k.variances[count+s.Terms])
-		}))
+		all = append(all, s.clearest(s.cohesionChange))
 	}
 	s.adjust(all)
 	r := &Result{P: 1, Pairs: all[:count], Terms: all[count : count+s.Terms]}
@@ -245,7 +249,7 @@ func (s *study) clearest(change func(*contrast) Change) Outcome {
 		next := change(k)
 		changes, least = append(changes, next), min(least, next.P*float64(len(s.contrasts)))
 		shown, wasShown := next.P <= Significance, o.P <= Significance
-		if at == 0 || shown && !wasShown || shown == wasShown && next.gain > o.gain*(1+1e-9)+1e-12 {
+		if at == 0 || math.IsNaN(o.Estimate) || shown && !wasShown || shown == wasShown && next.gain > o.gain*(1+1e-9)+1e-12 {
 			o.Change, o.contrast = next, at
 		}
 	}
@@ -296,17 +300,23 @@ func (s *study) describeLevels(r *Result, eta [][]float64) {
 		levels := make([]Change, len(s.periods))
 		var sum, total float64
 		for t, p := range s.periods {
+			if p.cells[c].dyads == 0 {
+				continue
+			}
 			k := alone(t)
 			level, own := p.cells[c].side(eta[t][c]).level()
 			_, in := k.in[c].level()
 			_, out := k.out[c].level()
 			levels[t] = Change{Estimate: level, Variance: s.pairChange(k, c).Variance}
 			levels[t].Variance.Used *= own / (in + out)
-			sum += p.share() * level
-			total += p.share()
+			sum += p.share(c) * level
+			total += p.share(c)
 		}
-		for t := range levels {
+		for t, p := range s.periods {
 			levels[t].Estimate += s.meanPhi[c] - sum/total
+			if _, _, identified := s.departure(alone(t), c); p.cells[c].dyads == 0 || !identified {
+				levels[t] = Change{Estimate: math.NaN()}
+			}
 		}
 		r.Pairs[c].Levels = levels
 	}

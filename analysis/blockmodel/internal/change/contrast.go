@@ -3,6 +3,9 @@ package change
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/solver"
 )
@@ -94,6 +97,7 @@ type contrast struct {
 	meanPersistence float64
 	baseline        inference.AdditiveFit
 	fitted          []float64 // the baseline's effects
+	cohesion        []float64 // see cohesionWeights
 	// variances are those of each pair's change, then of each term's, and last of the cohesion's.
 	variances []inference.Variance
 }
@@ -139,6 +143,7 @@ func (s *study) fitBaseline(k *contrast, apart []bool) error {
 		return solver.ErrSingular
 	}
 	k.fitted = k.baseline.Effects(k.difference)
+	k.cohesion = s.cohesionWeights(k, weight)
 	return nil
 }
 
@@ -150,7 +155,10 @@ func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, id
 	pair := s.Pairs.At(c)
 	leverage, variance := k.baseline.Leverage(c)
 	remainder := 1 - leverage
-	return (k.difference[c] - k.fitted[pair.R] - k.fitted[pair.S]) / remainder, variance / remainder, remainder > leastRemainder
+	if remainder < leastRemainder || variance > 1/leastRemainder || min(k.in[c].dyads, k.out[c].dyads) == 0 {
+		return 0, 0, false
+	}
+	return (k.difference[c] - k.fitted[pair.R] - k.fitted[pair.S]) / remainder, variance / remainder, true
 }
 
 // fewestEdges is how many edges the side that has more than expected needs for a test, as a finding does.
@@ -224,20 +232,29 @@ func (k *contrast) wald(estimate float64, v inference.Variance) Change {
 	}
 }
 
-// cohesionWeights returns the weights that make of the differences the least-squares estimate of a shift that is common to all
-// pairs within groups. That change is spread so evenly that no one pair need show it.
-func (s *study) cohesionWeights(k *contrast) []float64 {
-	within := make([]float64, s.Pairs.Len())
+// cohesionWeights returns the weights that make of the differences the least-squares estimate of a shift that is common to the
+// pairs within groups, given the baseline's weights. That change is spread so evenly that no one pair need show it. They are nil
+// unless two such pairs are in the baseline.
+func (s *study) cohesionWeights(k *contrast, precision []float64) []float64 {
+	within, count := make([]float64, s.Pairs.Len()), 0
 	for _, c := range s.within {
-		within[c] = 1
+		_, _, identified := s.departure(k, c)
+		within[c] = float64(analysis.OneIf(identified && precision[c] > 0))
+		count += int(within[c])
 	}
-	weights, total := s.Pairs.Residuals(make([]float64, len(within)), within, k.baseline.Effects(within)), 0.0
-	for c := range weights {
-		weights[c] /= k.dyadVariance(c)
-		total += weights[c] * within[c]
+	weights := s.Pairs.Residuals(make([]float64, len(within)), within, k.baseline.Effects(within))
+	floats.Mul(weights, precision)
+	total := floats.Dot(weights, within)
+	if !s.hasCohesion() || count < 2 || total < leastRemainder {
+		return nil
 	}
-	for c := range weights {
-		weights[c] /= total
-	}
+	floats.Scale(1/total, weights)
 	return weights
+}
+
+func (s *study) cohesionChange(k *contrast) Change {
+	if k.cohesion == nil {
+		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
+	}
+	return k.wald(floats.Dot(k.cohesion, k.difference), k.variances[s.Pairs.Len()+s.Terms])
 }

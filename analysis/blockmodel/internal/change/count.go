@@ -20,8 +20,8 @@ func newCount(observed, mean, information float64) count {
 // at returns the mean and the information at the linear predictor eta.
 func (n count) at(eta float64) (mean, information float64) {
 	odds := math.Exp(eta)
-	absent := 1 / (1 + odds*n.perTrial)
-	return odds * absent, odds * absent * absent
+	noTie := 1 / (1 + odds*n.perTrial)
+	return odds * noTie, odds * noTie * noTie
 }
 
 // link is the inverse of at.

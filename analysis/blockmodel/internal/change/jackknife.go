@@ -2,6 +2,7 @@ package change
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -55,7 +56,7 @@ func addMoves(sum, added []move) []move {
 }
 
 // measureVariances sets those of every contrast, whose baseline must be fitted.
-func (s *study) measureVariances(ctx context.Context, withCohesion bool) {
+func (s *study) measureVariances(ctx context.Context) {
 	// The contrasts run in batches, each with the moves inside its span. All that reach the last period share one running sum.
 	const batch = 8
 	inside := make([][][]move, len(s.contrasts))
@@ -77,25 +78,26 @@ func (s *study) measureVariances(ctx context.Context, withCohesion bool) {
 			}
 			next = k.From
 		}
-		analysis.Parallel(end-start, func(k int) { s.measureContrast(ctx, s.contrasts[start+k], inside[start+k], withCohesion) })
+		analysis.Parallel(end-start, func(k int) { s.measureContrast(ctx, s.contrasts[start+k], inside[start+k]) })
 		clear(inside)
 	}
 }
 
-func (s *study) measureContrast(ctx context.Context, k *contrast, inside [][]move, withCohesion bool) {
-	j := jackknife{study: s, contrast: k, cohesion: make([]float64, s.Pairs.Len())}
-	if withCohesion {
-		j.cohesion = s.cohesionWeights(k)
-	}
+func (s *study) measureContrast(ctx context.Context, k *contrast, inside [][]move) {
+	j := jackknife{study: s, contrast: k}
 	var dyad []float64
-	ofCohesion := 0.0
-	for c, weight := range j.cohesion {
-		_, ofBaseline, _ := s.departure(k, c)
+	for c := range s.Pairs.Len() {
+		_, ofBaseline, identified := s.departure(k, c)
 		leverage, _ := k.baseline.Leverage(c)
-		dyad = append(dyad, k.dyadVariance(c)+ofBaseline)
-		ofCohesion += weight * weight * k.dyadVariance(c)
-		j.remainder = append(j.remainder, max(1-leverage, leastRemainder))
+		if !identified {
+			leverage = math.Inf(-1) // so that no deletion moves it
+		}
+		dyad, j.remainder = append(dyad, k.dyadVariance(c)+ofBaseline), append(j.remainder, 1-leverage)
 		j.inScale, j.outScale = append(j.inScale, k.in[c].scale()), append(j.outScale, k.out[c].scale())
+	}
+	ofCohesion := 0.0
+	for c, weight := range k.cohesion {
+		ofCohesion += weight * weight * k.dyadVariance(c)
 	}
 	for u := range s.Terms {
 		_, _, in, out := s.poolTerm(k.Span, u)
@@ -124,9 +126,9 @@ func (s *study) moderate(k *contrast) {
 		x[c] = s.sharing[c] / (k.in[c].levelVariance() + k.out[c].levelVariance())
 		excess += k.variances[c].Used/k.variances[c].Dyad - 1
 	}
-	tau2 := excess / floats.Sum(x)
+	tau2 := excess / max(floats.Sum(x), leastRemainder)
 	for c := range x {
-		v, df := &k.variances[c], s.fewest[c]-1
+		v, df := &k.variances[c], max(0, s.fewest[c]-1)
 		if predicted := v.Dyad * (1 + tau2*x[c]); predicted > v.Used {
 			v.Used = (df*v.Used + priorDF*predicted) / (df + priorDF)
 		}
@@ -139,7 +141,6 @@ type jackknife struct {
 	*contrast
 	inScale, outScale []float64 // turn the amount of a move into a change, inside the span and outside it
 	remainder         []float64 // 1 less each pair's leverage
-	cohesion          []float64 // see cohesionWeights
 }
 
 // sumSquares returns J of each estimate of [contrast.variances], and half the variance of J. Both are zero without moves.
@@ -183,6 +184,8 @@ func (j jackknife) delete(moved []float64, inside, all []move) {
 	for u, slope := range j.meanSlope {
 		floats.AddScaled(levels, moved[len(levels)+u], slope)
 	}
-	moved[len(moved)-1] = floats.Dot(j.cohesion, levels)
+	if j.cohesion != nil {
+		moved[len(moved)-1] = floats.Dot(j.cohesion, levels)
+	}
 	floats.Div(j.Pairs.Residuals(levels, levels, j.baseline.Effects(levels)), j.remainder)
 }

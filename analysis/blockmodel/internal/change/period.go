@@ -15,7 +15,7 @@ type Fit struct {
 	// Node gives each node of the model a number that it has in every fit, in the same order. Unit gives it the unit of the
 	// [Design] with which it is deleted.
 	Node, Unit []int32
-	Pair       []int // the fit's place of each pair of the design
+	Pair       []int // the fit's place of each pair of the design, or pairs.None
 	Term       []int // and of each of its terms
 }
 
@@ -42,6 +42,9 @@ type cell struct {
 	// the smaller block.
 	sharing, fewest float64
 }
+
+// absent stands for a pair that a period lacks. It has no dyads, and just enough weight to give the missing block an activity.
+var absent = cell{count: count{observed: 1}, fitted: 1, weight: 1e-9, dispersion: 1e9}
 
 // measureSharing takes the sizes of the pair's blocks. A block of one node is that node, and no sample.
 func (n *cell) measureSharing(sizes [2]float64, within bool) {
@@ -77,6 +80,10 @@ func newPeriod(ctx context.Context, d *Design, f Fit) (*period, error) {
 		sizes[block]++
 	}
 	for c, own := range f.Pair {
+		if own == pairs.None {
+			p.cells = append(p.cells, absent)
+			continue
+		}
 		p.shared[own] = c
 		fitted := m.Phi(at.Expected)[own]
 		cell := cell{
@@ -94,8 +101,11 @@ func newPeriod(ctx context.Context, d *Design, f Fit) (*period, error) {
 	for _, own := range f.Term {
 		unit := m.Covariates.Columns[own].Unit
 		t := term{estimate: m.Terms(at.Theta)[own] / unit, variance: s.TermVariance[own] / (unit * unit)}
-		for _, c := range f.Pair {
-			t.slope = append(t.slope, s.Slope[own][c]*unit)
+		t.slope = make([]float64, len(f.Pair))
+		for c, pair := range f.Pair {
+			if pair != pairs.None {
+				t.slope[c] = s.Slope[own][pair] * unit
+			}
 		}
 		p.terms = append(p.terms, t)
 	}

@@ -33,6 +33,11 @@ func NewAdditiveFit(table *pairs.Table, weight []float64) (AdditiveFit, bool) {
 	if rows := table.Rows(); rows > 0 { // fix the constant that can move from the rows to the columns
 		scale := normal.Trace() / float64(table.Blocks()*table.Blocks())
 		direction := slices.Concat(slices.Repeat([]float64{1}, rows), slices.Repeat([]float64{-1}, table.Blocks()-rows))
+		for r := range direction {
+			if normal.At(r, r) < 1e-7*scale { // a block with next to no weight cannot hold it
+				direction[r] = 0
+			}
+		}
 		normal.SymRankOne(normal, scale, mat.NewVecDense(len(direction), direction))
 	}
 	factor, ok := lapack64.Potrf(normal.RawSymmetric())
