@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -18,7 +13,6 @@ import (
 	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
-	"blockfit/workspace/formats"
 )
 
 // repeatTests draws the networks of some periods, fits each and tests for change, on all cores.
@@ -79,6 +73,7 @@ func withDirection(p *panel) { p.directed = true }
 func withTwoModes(p *panel)  { p.twoMode, p.groups = true, 8 }
 func asTies(p *panel)        { p.counts = false }
 func inTenPeriods(p *panel)  { p.periods = 10 }
+func withGaps(p *panel)      { p.gaps = true }
 func withActivity(p *panel)  { p.activitySD = 0.4 }
 func sparseAndSmall(p *panel) {
 	p.size, p.rate, p.planted = 10, 0.02, cohesion(2.5)
@@ -87,7 +82,7 @@ func sparseAndSmall(p *panel) {
 func falseAlarms(tests []*blockmodel.ChangeTest) string {
 	var reported tally
 	for _, test := range tests {
-		reported.add(test.PValue <= 0.05)
+		reported.add(test.Differ())
 	}
 	return rarely(reported)
 }
@@ -107,6 +102,7 @@ func studyNoChange(b *harness.Bench) {
 		usualPanel("liking; a term of noise", withLiking, func(p *panel) { p.terms = []string{"absdiff(noise)"} }),
 		usualPanel("liking; two groups", withLiking, func(p *panel) { p.groups = 2 }),
 		usualPanel("liking; ten periods", withLiking, inTenPeriods, withActivity),
+		usualPanel("liking; ten periods, each without a group", withLiking, inTenPeriods, withGaps),
 		usualPanel("sparse, 10 nodes a group", sparseAndSmall, withLiking, withActivity),
 		usualPanel("the same, as ties", sparseAndSmall, withLiking, withActivity, asTies),
 		usualPanel("the same, in ten periods", sparseAndSmall, withLiking, withActivity, asTies, inTenPeriods),
@@ -127,26 +123,21 @@ func splitNodes(net *network.Network, random *rand.Rand) []*network.Network {
 	return []*network.Network{net.Subset(first), net.Subset(second)}
 }
 
-// splitEdges deals the edges into parts, each with its whole weight.
-func splitEdges(parts int) func(*network.Network, *rand.Rand) []*network.Network {
-	return func(net *network.Network, random *rand.Rand) (nets []*network.Network) {
-		seed := random.Uint64()
-		for part := range uint64(parts) {
-			nets = append(nets, net.FilterEdges(func(e network.Edge) bool {
-				return analysis.Mix(seed+uint64(e.Source)<<32+uint64(e.Target))%uint64(parts) == part
-			}))
-		}
-		return nets
+// splitEdges deals the edges into two networks, each with its whole weight.
+func splitEdges(net *network.Network, random *rand.Rand) (nets []*network.Network) {
+	seed := random.Uint64()
+	for half := range uint64(2) {
+		nets = append(nets, net.FilterEdges(func(e network.Edge) bool {
+			return analysis.Mix(seed+uint64(e.Source)<<32+uint64(e.Target))%2 == half
+		}))
 	}
-}
-
-func wholeAndHalf(net *network.Network, random *rand.Rand) []*network.Network {
-	return []*network.Network{net, splitEdges(2)(net, random)[0]}
+	return nets
 }
 
 func studyRandomSplits(b *harness.Bench) {
 	const repeats = 100
-	italy, workplace, day := readLabelled(b, "italy", "party"), readLabelled(b, "workplace", "department"), firstWorkday(b)
+	italy, workplace := readLabelled(b, "italy", "party"), readLabelled(b, "workplace", "department")
+	school := readLabelled(b, "school", "classname")
 	var rows [][]string
 	for _, c := range []struct {
 		labelled
@@ -155,10 +146,8 @@ func studyRandomSplits(b *harness.Bench) {
 	}{
 		{italy, "halves of the nodes", splitNodes},
 		{workplace, "halves of the nodes", splitNodes},
-		{workplace, "edges in ten parts", splitEdges(10)},
-		{workplace, "the whole, and half its edges", wholeAndHalf},
-		{day, "halves of the nodes", splitNodes},
-		{day, "halves of the edges", splitEdges(2)},
+		{workplace, "halves of the edges", splitEdges},
+		{school, "halves of the nodes", splitNodes},
 	} {
 		row := []string{c.name, c.how}
 		for _, family := range []blockmodel.Family{blockmodel.Poisson, blockmodel.Bernoulli} {
@@ -187,6 +176,7 @@ func studyOneChange(b *harness.Bench) {
 		{usualPanel("directed, with liking", withDirection, withLiking), 0, 1, true},
 		{usualPanel("a step in ten periods", inTenPeriods), 0, 1, true},
 		{usualPanel("the same, with liking", inTenPeriods, withLiking), 0, 1, true},
+		{usualPanel("the same, each period without a group", inTenPeriods, withLiking, withGaps), 0, 1, false},
 		{usualPanel("liking; two modes", withLiking, withTwoModes), 0, 5, false},
 		{usualPanel("liking; four groups", withLiking, func(p *panel) { p.groups = 4 }), 0, 1, false},
 		{usualPanel("liking; three groups", withLiking, func(p *panel) { p.groups = 3 }), 0, 1, false},
@@ -213,26 +203,19 @@ func studyOneChange(b *harness.Bench) {
 		[]string{"Change", "Found", "Another pair blamed", "Interval covers", "Dated exactly"}, rows)
 }
 
-// firstWorkday returns the contacts of the workplace on its first day.
-func firstWorkday(b *harness.Bench) labelled {
-	file, err := os.Open(b.Shared("data/workplace_contacts.dat.gz"))
-	b.Check(err)
-	defer file.Close()
-	contacts, err := gzip.NewReader(file)
-	b.Check(err)
-	path := filepath.Join(b.TempDir(), "day.txt")
-	b.WriteFile(path, func(w io.Writer) {
-		const day = 24 * 60 * 60
-		for lines := bufio.NewScanner(contacts); lines.Scan(); {
-			var time, i, j int
-			if _, err := fmt.Sscan(lines.Text(), &time, &i, &j); err == nil && time < day {
-				fmt.Fprintln(w, i, j)
-			}
+// studyCohesion raises every pair within a group at once, which no one pair need show.
+func studyCohesion(b *harness.Bench) {
+	var rows [][]string
+	for _, size := range []float64{0.2, 0.5} {
+		p := usualPanel("", withLiking)
+		p.shift = func(period, r, s int) float64 { return size * float64(analysis.OneIf(period == 1 && r == s)) }
+		var found, blamed tally
+		for _, test := range p.tests(b) {
+			found.add(test.Differ())
+			blamed.add(slices.ContainsFunc(test.Changed, func(pair blockmodel.Pair) bool { return pair[0] != pair[1] }))
 		}
-	})
-	o := formats.Options{Nodes: b.Shared("data/workplace_departments.txt")}
-	o.Merge, o.Columns = "sum", []string{"id", "department"}
-	imported, err := formats.Read(context.Background(), path, o)
-	b.Check(err)
-	return labelled{"workplace, one day", imported.Network, "department"}
+		rows = append(rows, []string{fmt.Sprint(size), found.String(), blamed.String()})
+	}
+	b.Table("A change of the log rate within every group, on the same nodes, each with its own likings (100 draws).",
+		[]string{"Change", "Found", "A pair of two groups blamed"}, rows)
 }

@@ -20,6 +20,7 @@ type panel struct {
 	effects           blockmodel.Effects
 	terms             []string
 
+	gaps       bool    // each period lacks one of the groups, in turn
 	absent     float64 // each node's chance of missing a period
 	moving     float64 // and of being in another group in it
 	lasting    float64 // each dyad's chance of keeping its value from the period before
@@ -45,6 +46,7 @@ func (p panel) draw(random *rand.Rand) (nets []*network.Network, err error) {
 		group, present, secondMode := make([]int, n), make([]bool, n), make([]bool, n)
 		for i := range group {
 			group[i], present[i], secondMode[i] = p.group(i), random.Float64() >= p.absent, 2*p.group(i) >= p.groups
+			present[i] = present[i] && !(p.gaps && group[i] == (period+2)%p.groups)
 			if random.Float64() < p.moving {
 				group[i] = random.IntN(p.groups)
 			}

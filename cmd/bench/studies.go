@@ -25,6 +25,7 @@ func studies() []harness.Study {
 		{Name: "blocks/simulated", Run: benchBlocksSimulated},
 		{Name: "blocks/unobserved", Run: benchBlocksUnobserved},
 		{Name: "blocks/wide", Run: benchBlocksWide},
+		{Name: "change/cohesion", Run: studyCohesion},
 		{Name: "change/none", Run: studyNoChange},
 		{Name: "change/one-pair", Run: studyOneChange},
 		{Name: "change/splits", Run: studyRandomSplits},

@@ -150,6 +150,7 @@ func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, ha
 	part, fourth, moved := make([]float64, size), make([]float64, size), make([]float64, size)
 	for _, units := range j.strata {
 		clear(part)
+		clear(fourth)
 		for _, unit := range units {
 			if ctx.Err() != nil {
 				return squares, halfVariance
@@ -160,13 +161,12 @@ func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, ha
 				fourth[e] += change * change * change * change
 			}
 		}
+		n := float64(len(units))
 		for e, sum := range part {
 			squares[e] += sum
-			halfVariance[e] += sum * sum / float64(max(1, len(units)-1))
+			// The first holds for normal changes, and the second where a few nodes of many carry the estimate.
+			halfVariance[e] += max(sum*sum/max(1, n-1), (fourth[e]-sum*sum/n)/2)
 		}
-	}
-	for e := range halfVariance { // an estimate can rest on a few nodes of many
-		halfVariance[e] = max(halfVariance[e], fourth[e]/2)
 	}
 	return squares, halfVariance
 }
