@@ -2,6 +2,7 @@ package blockmodel
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ const (
 	OtherModels   Obstacle = "models differ"   // in family, effects or terms
 	OtherClusters Obstacle = "clusters differ" // so the fits disagree on what is independent
 	SameData      Obstacle = "same data"       // the fits are specifications of one network
-	FoundBlocks   Obstacle = "blocks found in the same edges"
+	FoundBlocks   Obstacle = "found blocks"    // in the edges of only some of the fits
 	FewBlocks     Obstacle = "too few shared blocks"
 )
 
@@ -185,14 +186,17 @@ func obstacle(fits []Fitted, specifications bool) Obstacle {
 		terms := slices.Sorted(slices.Values(f.Options.Terms))
 		return strings.Join(append(terms, string(f.Result.Family), string(f.Result.Effects)), "\n")
 	}
+	by := func(f Fitted) string { return strings.Join(f.Options.By, ",") }
+	// Blocks that one search found in the edges of all the fits favour none of them.
+	found := func(f Fitted) bool { return f.Result.Errors == NoErrors }
 	switch {
 	case differ(func(f Fitted) string { return string(f.Result.Shape) }):
 		return OtherShapes
 	case differ(model):
 		return OtherModels
-	case specifications || differ(func(f Fitted) string { return strings.Join(f.Options.By, ",") }) && oneNetwork(fits):
+	case specifications || differ(by) && oneNetwork(fits):
 		return SameData
-	case slices.ContainsFunc(fits, func(f Fitted) bool { return f.Result.Errors == NoErrors || f.Options.FoundInSameEdges }):
+	case slices.ContainsFunc(fits, found) && (differ(by) || differ(func(f Fitted) string { return fmt.Sprint(found(f)) })):
 		return FoundBlocks
 	case differ(func(f Fitted) string { return f.Options.Cluster }):
 		return OtherClusters

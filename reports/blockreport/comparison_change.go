@@ -64,7 +64,8 @@ func (c comparison) obstacle() string {
 	case blockmodel.OtherClusters:
 		return c.look.Sprintf("they disagree on what is independent; fit them all with the same %s", clusterOption)
 	case blockmodel.FoundBlocks:
-		return "some run’s blocks were found in its own edges, and so fit it better than they fit any other"
+		return "some run’s blocks were found in its own edges, and so suit it better than the others; find one set of blocks " +
+			"in all the edges together"
 	}
 	return c.look.Sprintf("they share too few blocks; %s compares the blocks themselves", asOption.Set("partitions"))
 }
@@ -163,10 +164,14 @@ func (c comparison) outcomeIs() string {
 	return "the odds of a tie are"
 }
 
+// spellRatio ends a sentence with the size of a shift.
+func (c comparison) spellRatio(s blockmodel.Shift) string {
+	return fmt.Sprintf("%s times as high %s (95%% interval %s to %s, adjusted %s).", factor(float64(s.Estimate)),
+		c.against(s, "as"), factor(float64(s.Low)), factor(float64(s.High)), pEquals(s.PAdjusted))
+}
+
 func (c comparison) describeRatio(s blockmodel.Shift) string {
-	return fmt.Sprintf("Net of the blocks’ activity, %s %s times as high %s (95%% interval %s to %s, adjusted %s).",
-		c.outcomeIs(), factor(float64(s.Estimate)), c.against(s, "as"),
-		factor(float64(s.Low)), factor(float64(s.High)), pEquals(s.PAdjusted))
+	return "Net of the blocks’ activity, " + c.outcomeIs() + " " + c.spellRatio(s)
 }
 
 func (c comparison) spellRates(inside, outside analysis.Float) string {
@@ -196,6 +201,20 @@ func (c comparison) describePair(p blockmodel.PairChange) statement {
 		prose.Listing("A change elsewhere would explain the data about as well: %s.", rivals))}
 }
 
+// describeOneRatio says all that two blocks by two can show. The change of the first pair is that of the ratio.
+func (c comparison) describeOneRatio() statement {
+	pairs := c.Test.Pairs
+	names := seq.Map(pairs, func(p blockmodel.PairChange) string { return c.pairName(c.Test.Shape, p.R, p.S) })
+	rates := seq.Map(seq.Indices(len(pairs)), func(k int) string {
+		return names[k] + ", " + c.spellRates(pairs[k].Rate, pairs[k].OtherRate)
+	})
+	last, s := len(pairs)-1, pairs[0].Shift
+	return statement{"One ratio.", prose.Sentences(
+		fmt.Sprintf("So few blocks show only the ratio of %s and %s to %s. It is %s", names[0], names[last],
+			strings.Join(names[1:last], " and "), c.spellRatio(s)),
+		"The observed rates are: "+clauses(rates), c.dating(s))}
+}
+
 func (c comparison) describeTerm(t blockmodel.TermChange) statement {
 	word, size, low, high := "higher", t.Estimate, t.Low, t.High
 	if size < 0 {
@@ -210,21 +229,20 @@ func (c comparison) describeTerm(t blockmodel.TermChange) statement {
 // changeStatements says what has changed, and when.
 func (c comparison) changeStatements() (all []statement) {
 	t, pairs, terms := c.Test, c.changedPairs(), c.changedTerms()
-	all = seq.Map(pairs[:min(len(pairs), prose.MostNamed)], c.describePair)
+	if len(pairs) > 0 && len(t.Pairs) <= 4 { // two blocks by two
+		all, pairs = []statement{c.describeOneRatio()}, nil
+	}
+	all = append(all, seq.Map(pairs[:min(len(pairs), prose.MostNamed)], c.describePair)...)
 	all = append(all, seq.Map(terms[:min(len(terms), prose.MostNamed)], c.describeTerm)...)
-	if more := len(pairs) + len(terms) - len(all); more > 0 {
+	if more := max(0, len(pairs)-prose.MostNamed) + max(0, len(terms)-prose.MostNamed); more > 0 {
 		all = append(all, statement{"Others.", fmt.Sprintf("The tables have %s.", document.Count(more, "more change"))})
 	}
-	together := t.Cohesion != nil && t.Cohesion.Changed
-	if together {
+	if t.Cohesion != nil && t.Cohesion.Changed {
 		lead := "Within the blocks, taken together."
 		if slices.ContainsFunc(pairs, func(p blockmodel.PairChange) bool { return p.R == p.S }) {
 			lead = "Within the other blocks, taken together."
 		}
 		all = append(all, statement{lead, prose.Sentences(c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion))})
-	}
-	if t.Differ() && len(all) == analysis.OneIf(together) {
-		all = append(all, statement{"Where.", "No single pair or term can be shown to have changed."})
 	}
 	if t.Crowded {
 		all = append(all, statement{"A broad change.", "So many pairs have changed that each is measured against others that " +
@@ -291,7 +309,8 @@ func (c comparison) changeTables(s *document.Section, mostPairs int) {
 }
 
 func (c comparison) change(s *document.Section) {
-	pairs, terms := c.changedPairs(), c.changedTerms()
+	pairs := seq.Filter(c.changedPairs(), func(p blockmodel.PairChange) bool { return p.Periods != nil })
+	terms := c.changedTerms()
 	count := len(pairs) + len(terms)
 	columns := panelColumns(count)
 	if len(c.Fits) > 20 {

@@ -47,6 +47,9 @@ func ComparisonHeadline(result *blockmodel.Comparison) string {
 	if terms := len(c.changedTerms()); terms > 0 {
 		where = append(where, document.Count(terms, "term"))
 	}
+	if len(where) == 0 {
+		where = append(where, "cohesion")
+	}
 	return fmt.Sprintf("a change%s (%s)", prose.Listing(" in %s", where), c.pOfAnyChange())
 }
 

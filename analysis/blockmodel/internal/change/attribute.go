@@ -37,8 +37,49 @@ func (s *study) newSearch() *search {
 	return f
 }
 
-// attribute sets pairs apart, and leaves the contrasts and their baselines fitted without them. It returns the steady model. A
-// large change is not linear, so the search is repeated from the steady model of the last one.
+// locate replaces the pairs of the first test with those of a test in which the pairs that stand out are set apart. The first
+// test stands if the second finds nothing.
+func (f *search) locate(ctx context.Context, r *Result, eta [][]float64) error {
+	eta, err := f.attribute(ctx, eta)
+	if err != nil || !slices.Contains(f.apart, true) {
+		return err
+	}
+	again, err := f.testWithout(ctx, f.apart, eta)
+	if err != nil || !slices.ContainsFunc(again.Pairs, func(o Outcome) bool { return o.Changed }) {
+		return err
+	}
+	r.Pairs, r.Cohesion = again.Pairs, again.Cohesion
+	if f.Pairs.Free() == 1 {
+		f.shareOneRatio(r.Pairs)
+		return nil
+	}
+	for c := range r.Pairs {
+		if pair := &r.Pairs[c]; pair.Changed {
+			pair.Rivals = f.rivals(pair.contrast, c)
+			r.Crowded = r.Crowded || !f.apart[c] && countTrue(f.apart) == f.mostApart()
+		}
+	}
+	return nil
+}
+
+// shareOneRatio gives every pair the outcome of the one that is apart, where there is one free interaction. The logarithm of that
+// ratio has the first and the last pair above the line, and the others below it; without direction, the one other twice.
+func (f *search) shareOneRatio(all []Outcome) {
+	power := []float64{1, -1, -1, 1}
+	if len(all) == 3 {
+		power = []float64{1, -2, 1}
+	}
+	apart := slices.Index(f.apart, true)
+	for c := range all {
+		if times := power[apart] / power[c]; c != apart {
+			all[c] = all[apart]
+			all[c].Estimate, all[c].Variance.Used, all[c].Levels = times*all[c].Estimate, times*times*all[c].Variance.Used, nil
+		}
+	}
+}
+
+// attribute sets pairs apart, and leaves the sides of the contrasts summed without them. It returns the steady model. A large
+// change is not linear, so the search is repeated from the steady model of the last one.
 func (f *search) attribute(ctx context.Context, eta [][]float64) ([][]float64, error) {
 	const mostRounds = 4
 	for range mostRounds {
@@ -56,7 +97,7 @@ func (f *search) attribute(ctx context.Context, eta [][]float64) ([][]float64, e
 		}
 		f.sumSides(eta)
 	}
-	return eta, f.fitBaselines(f.apart)
+	return eta, nil
 }
 
 // searchFromBothStarts starts once with no pair apart, and once with those within groups. If all groups keep more to themselves,

@@ -88,31 +88,20 @@ func Test(ctx context.Context, d Design, fits []Fit) (*Result, error) {
 	}
 	s.sumSides(eta)
 	s.measurePersistence(ctx)
-	if err := s.fitBaselines(none); err != nil {
+	r, err := s.testWithout(ctx, none, eta)
+	if err != nil || r.P > Significance || !s.interacts() {
+		return r, err
+	}
+	return r, s.newSearch().locate(ctx, r, eta)
+}
+
+// testWithout tests every pair and term against baselines that leave some pairs out. The sides must be those of eta.
+func (s *study) testWithout(ctx context.Context, apart []bool, eta [][]float64) (*Result, error) {
+	if err := s.fitBaselines(apart); err != nil {
 		return nil, err
 	}
 	s.measureVariances(ctx)
 	r := s.test()
-	if r.P > Significance || !s.interacts() {
-		s.describeLevels(r, eta)
-		return r, ctx.Err()
-	}
-	f := s.newSearch()
-	eta, err = f.attribute(ctx, eta)
-	if err != nil {
-		return nil, err
-	}
-	if slices.Contains(f.apart, true) {
-		s.measureVariances(ctx)
-		again := s.test()
-		r.Pairs, r.Cohesion = again.Pairs, again.Cohesion
-	}
-	for c := range r.Pairs {
-		if pair := &r.Pairs[c]; pair.Changed {
-			pair.Rivals = f.rivals(pair.contrast, c)
-			r.Crowded = r.Crowded || !f.apart[c] && countTrue(f.apart) == s.mostApart()
-		}
-	}
 	s.describeLevels(r, eta)
 	return r, ctx.Err()
 }
