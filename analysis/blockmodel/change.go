@@ -19,7 +19,7 @@ type ChangeTest struct {
 	Changed  []Pair         `json:"changed"`
 	Pairs    []PairChange   `json:"pairs"` // of Blocks, if those interact
 	Terms    []TermChange   `json:"terms"` // the coefficients that mean the same in every fit, and are finite
-	// Cohesion is a shift that is common to all pairs within blocks, but for those that have changed by themselves.
+	// Cohesion is a shift that is common to all pairs within blocks, but for any whose own change is clearer.
 	Cohesion *Shift `json:"cohesion,omitempty"`
 	// Bursty says that some fit is; see [Result.Bursty].
 	Bursty bool `json:"bursty,omitempty"`

@@ -238,16 +238,18 @@ func (c comparison) changeStatements() (all []statement) {
 		all = append(all, statement{"Others.", fmt.Sprintf("The tables have %s.", document.Count(more, "more change"))})
 	}
 	if t.Cohesion != nil && t.Cohesion.Changed {
-		lead := "Within the blocks, taken together."
-		if slices.ContainsFunc(pairs, func(p blockmodel.PairChange) bool { return p.R == p.S }) {
-			lead = "Within the other blocks, taken together."
-		}
-		all = append(all, statement{lead, prose.Sentences(c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion))})
+		text := prose.Sentences(c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion))
+		all = append(all, statement{"Within the blocks, taken together.", text})
 	}
 	if t.Crowded {
 		all = append(all, statement{"A broad change.", "So many pairs have changed that each is measured against others that " +
 			"have changed too. Read the observed rates with the estimates."})
 	}
+	names := seq.Map(c.Terms, func(term blockmodel.ComparedTerm) string { return term.Name })
+	untested := seq.Filter(names, func(name string) bool {
+		return !slices.ContainsFunc(t.Terms, func(term blockmodel.TermChange) bool { return term.Name == name })
+	})
+	all = append(all, statement{"Not tested.", prose.Listing("Some run has other levels or no estimate of %s.", untested)})
 	if t.Bursty {
 		all = append(all, statement{"Bursty weights.", c.look.Sprintf("A few heavy edges carry most of the weight, so the test "+
 			"can show little. To compare the ties alone, fit the runs with %s.", familyOption.Set(string(blockmodel.Bernoulli)))})

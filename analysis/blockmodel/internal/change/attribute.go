@@ -12,12 +12,14 @@ import (
 
 // A pair that has changed drags the baseline with it, so that others seem to have changed the opposite way. The cure is to set
 // apart the pair that stands out most and fit again, until none stands out (Brown, Applied Statistics 23, 1974). A pair that no
-// longer stands out is put back.
+// longer stands out is put back. If all groups keep more to themselves, their pairs carry the baseline along together, and so are
+// set apart together.
 
 // A search finds few pairs whose change accounts for all that the contrasts show.
 type search struct {
 	*study
-	apart []bool
+	apart  []bool
+	pinned bool // whether all the pairs within groups stay apart
 	// noise is, by contrast and pair, the design effect of the first test. critical is the chi-square that was significant there.
 	noise, critical [][]float64
 }
@@ -40,16 +42,25 @@ func (s *study) newSearch() *search {
 // locate replaces the pairs of the first test with those of a test in which the pairs that stand out are set apart. The first
 // test stands if the second finds nothing.
 func (f *search) locate(ctx context.Context, r *Result, eta [][]float64) error {
-	eta, err := f.attribute(ctx, eta)
-	if err != nil || !slices.Contains(f.apart, true) {
+	cohesion := r.Cohesion
+	clearer := func(o Outcome) bool { return o.chiSquare > cohesion.chiSquare }
+	f.pinned = cohesion.changed() && !slices.ContainsFunc(r.Pairs, clearer)
+	again, eta, err := f.attribute(ctx, eta)
+	if err == nil && !f.pinned {
+		cohesion = again.Cohesion
+		if cohesion.changed() {
+			f.pinned = true
+			again, _, err = f.attribute(ctx, eta)
+		}
+	}
+	if err != nil || !f.pinned && !slices.ContainsFunc(again.Pairs, func(o Outcome) bool { return o.Changed }) {
 		return err
 	}
-	again, err := f.testWithout(ctx, f.apart, eta)
-	if err != nil || !slices.ContainsFunc(again.Pairs, func(o Outcome) bool { return o.Changed }) {
-		return err
+	r.Pairs, r.Cohesion = again.Pairs, cohesion
+	for c := range r.Pairs { // the second test is made only if the first rejects
+		r.Pairs[c].P = max(r.Pairs[c].P, r.P)
 	}
-	r.Pairs, r.Cohesion = again.Pairs, again.Cohesion
-	if f.Pairs.Free() == 1 {
+	if f.Pairs.Free() == 1 && slices.Contains(f.apart, true) {
 		f.shareOneRatio(r.Pairs)
 		return nil
 	}
@@ -78,46 +89,28 @@ func (f *search) shareOneRatio(all []Outcome) {
 	}
 }
 
-// attribute sets pairs apart, and leaves the sides of the contrasts summed without them. It returns the steady model. A large
-// change is not linear, so the search is repeated from the steady model of the last one.
-func (f *search) attribute(ctx context.Context, eta [][]float64) ([][]float64, error) {
+// attribute sets pairs apart, and returns the test and the steady model without them. A large change is not linear, so the search
+// is repeated from the steady model of the last one.
+func (f *search) attribute(ctx context.Context, eta [][]float64) (*Result, [][]float64, error) {
 	const mostRounds = 4
 	for range mostRounds {
 		before := f.apart
-		err := f.searchFromBothStarts(ctx)
+		err := f.searchOnce(ctx)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if slices.Equal(before, f.apart) {
 			break
 		}
 		eta, err = f.fitSteady(ctx, f.apart)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		f.sumSides(eta)
 	}
-	return eta, nil
+	r, err := f.testWithout(ctx, f.apart, eta)
+	return r, eta, err
 }
-
-// searchFromBothStarts starts once with no pair apart, and once with those within groups. If all groups keep more to themselves,
-// their pairs carry the baseline along and no single step finds them. The start that ends with fewer pairs apart wins.
-func (f *search) searchFromBothStarts(ctx context.Context) error {
-	if err := f.searchFrom(ctx, nil); err != nil || !f.hasCohesion() {
-		return err
-	}
-	first, firstMisfit := f.apart, f.misfit()
-	if err := f.searchFrom(ctx, f.within); err != nil {
-		return err
-	}
-	if more := countTrue(f.apart) - countTrue(first); more > 0 || more == 0 && f.misfit() > firstMisfit+tie {
-		f.apart = first
-	}
-	return nil
-}
-
-// tie is a difference of chi-squares that may be only rounding.
-const tie = 1e-3
 
 func countTrue(marks []bool) (n int) {
 	for _, marked := range marks {
@@ -132,17 +125,17 @@ func (s *study) mostApart() int {
 	return max(1, min(free, len(s.within)+min((free-len(s.within))/2, 2*s.Pairs.Blocks())))
 }
 
-func (f *search) searchFrom(ctx context.Context, start []int) error {
+func (f *search) searchOnce(ctx context.Context) error {
 	f.apart = make([]bool, f.Pairs.Len())
 	if err := f.fitBaselines(f.apart); err != nil {
 		return err
 	}
-	for _, c := range start {
+	for _, c := range f.within {
 		identifies := func(k *contrast) bool {
 			_, _, identified := f.departure(k, c)
 			return identified
 		}
-		if slices.ContainsFunc(f.contrasts, identifies) {
+		if f.pinned && slices.ContainsFunc(f.contrasts, identifies) {
 			f.setApart(c, true)
 		}
 	}
@@ -150,7 +143,7 @@ func (f *search) searchFrom(ctx context.Context, start []int) error {
 		weakest, strongest, least, most := -1, -1, 1.0, 0.0
 		for c, apart := range f.apart {
 			chiSquare, overCritical := f.evidence(c)
-			if apart && overCritical < least {
+			if apart && overCritical < least && (!f.pinned || f.Pairs.Between(c)) {
 				weakest, least = c, overCritical
 			} else if !apart && overCritical > 1 && chiSquare > most {
 				strongest, most = c, chiSquare
@@ -197,16 +190,6 @@ func (f *search) evidence(c int) (chiSquare, overCritical float64) {
 		}
 	}
 	return chiSquare, overCritical
-}
-
-// misfit returns the largest chi-square of a pair in the baseline.
-func (f *search) misfit() (largest float64) {
-	for c, apart := range f.apart {
-		if chiSquare, _ := f.evidence(c); !apart {
-			largest = max(largest, chiSquare)
-		}
-	}
-	return largest
 }
 
 // rivals returns the pairs whose change would account for that of c about as well, in its place: their chi-square is within the

@@ -50,12 +50,14 @@ type Outcome struct {
 	contrast int // the place of the clearest
 }
 
+func (o *Outcome) changed() bool { return o != nil && o.Changed }
+
 // A Result is the test of change.
 type Result struct {
 	P            float64 // of any change
 	Pairs, Terms []Outcome
-	// Cohesion is a shift that is common to the pairs within groups that are not set apart, to first order. It is nil where there
-	// is no such test.
+	// Cohesion is a shift that is common to the pairs within groups, to first order, but for any that stand out more clearly
+	// by themselves. It is nil where there is no such test.
 	Cohesion *Outcome
 	// Crowded says that more pairs stand out than can be set apart, so that the baseline has changed too.
 	Crowded bool

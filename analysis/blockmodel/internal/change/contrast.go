@@ -158,8 +158,13 @@ func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, id
 	if remainder < leastRemainder || variance > 1/leastRemainder || min(k.in[c].dyads, k.out[c].dyads) == 0 {
 		return 0, 0, false
 	}
-	return (k.difference[c] - k.fitted[pair.R] - k.fitted[pair.S]) / remainder, variance / remainder, true
+	baseline := (k.fitted[pair.R] + k.fitted[pair.S] - leverage*k.difference[c]) / remainder
+	return k.difference[c] - onLogScale(baseline), variance / remainder, true
 }
+
+// onLogScale turns a mean of residuals, (O - E) / E, into a difference of levels. The two agree near zero, but a few edges where
+// next to none were expected have a residual of hundreds, which stands only for its logarithm.
+func onLogScale(residual float64) float64 { return 2 * math.Asinh(residual/2) }
 
 // fewestEdges is how many edges the side that has more than expected needs for a test, as a finding does.
 const fewestEdges = 5
@@ -178,7 +183,7 @@ func (k *contrast) enoughEdges(c int, departure float64) bool {
 // independent dyads (Rao and Scott, Annals of Statistics 12, 1984).
 func (s *study) pairChange(k *contrast, c int) Change {
 	departure, ofBaseline, identified := s.departure(k, c)
-	if !identified {
+	if !identified || s.periods[k.From].cells[c].dyads == 0 { // a step is dated by the first period that has the pair
 		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
 	}
 	baseline, v := k.difference[c]-departure, k.variances[c]
@@ -256,5 +261,5 @@ func (s *study) cohesionChange(k *contrast) Change {
 	if k.cohesion == nil {
 		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
 	}
-	return k.wald(floats.Dot(k.cohesion, k.difference), k.variances[s.Pairs.Len()+s.Terms])
+	return k.wald(onLogScale(floats.Dot(k.cohesion, k.difference)), k.variances[s.Pairs.Len()+s.Terms])
 }
