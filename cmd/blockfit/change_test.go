@@ -100,9 +100,10 @@ func TestTheTestOfChangeHasTheSameBitsOnAnyCores(t *testing.T) {
 
 func TestRunsOfTheFirstReleaseAreTestedForChange(t *testing.T) {
 	p := unpackedProject(t, "format1-awkward")
-	p.Run("fit", "blocks", "sparse", "--by", "block", "--dispersion", "2", "--label", "today", "--where", "block != 1")
-	for _, runs := range []string{"fixed fewer", "fixed today"} {
-		if test := testOfChange(p, runs); test.PValue == nil || *test.PValue < 0.5 || len(test.Pairs) == 0 {
+	p.Run("fit", "blocks", "sparse", "--by", "block", "--label", "today")
+	// The weights of counts are a thousand times those of the others.
+	for _, runs := range []string{"counts fixed", "counts today"} {
+		if test := testOfChange(p, runs); test.PValue == nil || *test.PValue < 0.99 || len(test.Pairs) != 10 {
 			t.Errorf("%s are fits of the same edges, but %+v", runs, test)
 		}
 		p.Run("report", "last", "-o", "old.html", "--force")
