@@ -221,7 +221,7 @@ func (s *search) resplitBySpectrum() {
 	for bits < len(vectorEntries{}) && s.blocks()<<(bits+1) <= 32 {
 		bits++
 	}
-	s.splitBySpectrum(bits)
+	s.splitBySpectrum(bits, forStrongPatterns)
 	s.sweep(1)
 	s.sweep(1)
 	s.mergeDown()

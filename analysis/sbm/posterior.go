@@ -51,7 +51,7 @@ func samplePosterior(ctx context.Context, data *sample, options Options, result 
 	problem.Bisect = func(ctx context.Context, labels []int32, random *rand.Rand) []int32 {
 		s := newSearch(ctx, g, result.DegreeCorrected, problem.MinBlocks, problem.MaxBlocks, random)
 		s.load(labels, 0)
-		s.splitBySpectrum(1)
+		s.splitBySpectrum(1, forWeakPatterns)
 		return s.label
 	}
 	problem.Fits[0] = result.hierarchy()

@@ -12,12 +12,19 @@ import (
 // A vectorEntries holds a node's entries in several vectors that are iterated together.
 type vectorEntries [4]float32
 
+// The steps of the power iteration, for each unit of ln N. A pattern that is strong enough to shorten the description grows by
+// a factor of 1.5 or more at each step, and one near the limit of detection by little more than 1.
+const (
+	forStrongPatterns = 2.2
+	forWeakPatterns   = 10
+)
+
 // splitBySpectrum cuts every block into at most 2^bits parts, along the strongest patterns that the blocks leave
 // unexplained, assortative or not. These are the leading eigenvectors of the non-backtracking matrix, which unlike the
 // adjacency matrix is not misled by hubs: Krzakala et al., Proc. Natl. Acad. Sci. 110, 20935 (2013).
 //
 // Its power iteration is x' = A x - (D - 1) x_before. Each step takes the blocks' means out of x'.
-func (s *search) splitBySpectrum(bits int) {
+func (s *search) splitBySpectrum(bits int, patience float64) {
 	current := make([][]vectorEntries, len(s.Sides))
 	before := make([][]vectorEntries, len(s.Sides))
 	for i := range s.Sides {
@@ -30,9 +37,8 @@ func (s *search) splitBySpectrum(bits int) {
 		}
 		s.removeBlockMeans(i, current[i])
 	}
-	// A pattern makes up about 1/N of a random start. One that is strong enough to shorten the description grows by a
-	// factor of 1.5 or more at each step, so a small multiple of ln N steps brings it out.
-	for range int(2.2 * math.Log(float64(s.Nodes))) {
+	// A pattern makes up about 1/N of a random start, so a small multiple of ln N steps brings it out.
+	for range int(patience * math.Log(float64(s.Nodes))) {
 		if s.stopped() {
 			return
 		}

@@ -169,15 +169,19 @@ func studyPosteriorCalibration(b *harness.Bench) {
 	plantings := append(slices.Repeat([]planting{{2, 300, 2}, {3, 240, 2.2}}, 3),
 		planting{2, 1000, 2}, planting{3, 1200, 2.2}, planting{2, 2000, 2})
 	var stated, right, nodes [10]float64 // by tenths of the probability
-	mixed := 0
+	var unmixed, undivided int
 	for k, planted := range plantings {
 		input, truth := planted.write(b, k)
 		_, p := samplePosterior(b, input, true)
+		labels := p.Memberships.Labels()
 		if !p.Mixed {
+			unmixed++
 			continue
 		}
-		mixed++
-		labels := p.Memberships.Labels()
+		if p.BlocksMean < 1.5 { // being in the only block is no claim about a node's group
+			undivided++
+			continue
+		}
 		matched := partition.Cross(labels, truth).Match()
 		for v, r := range labels {
 			probability := p.Memberships.Probability(int32(v), r)
@@ -198,8 +202,8 @@ func studyPosteriorCalibration(b *harness.Bench) {
 			harness.Targetf(math.Abs(got-want) <= margin, "within %.1f points", 100*margin).String(),
 		})
 	}
-	b.Table(fmt.Sprintf("How often a node's likeliest block is its planted one, in the %d of %d networks whose chains mixed. "+
-		"They have 240 to 2,000 nodes, two or three groups, a mean degree of %d, and about twice the least signal that can be "+
-		"detected.", mixed, len(plantings), plantedDegree),
-		[]string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
+	caption := fmt.Sprintf("How often a node's likeliest block is its planted one, in %d networks. They have 240 to 2,000 nodes, "+
+		"two or three groups, a mean degree of %d, and about twice the least signal that can be detected. Left out are %d whose "+
+		"chains did not mix, and %d whose posterior favours a single block.", len(plantings), plantedDegree, unmixed, undivided)
+	b.Table(caption, []string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
 }
