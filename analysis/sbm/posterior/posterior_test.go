@@ -201,3 +201,12 @@ func TestACutLastsOnlyWhereThereAreGroups(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheLargestBlockIsCut(t *testing.T) {
+	p := Problem{Graph: &description.Graph{Nodes: 900, ModeSizes: []int{900}}, MaxBlocks: 900}
+	p.Bisect = func(context.Context, []int32, *rand.Rand) []int32 { return stretches(150, 150, 210, 190, 100, 100) }
+	got := partition.Sizes(p.cutLargeBlocks(t.Context(), stretches(300, 400, 200), nil))
+	if !slices.Equal(got, []int{300, 210, 200, 190}) {
+		t.Errorf("the blocks have the sizes %v", got)
+	}
+}

@@ -20,10 +20,10 @@ const (
 	settlingSweeps   = 40   // in which a cut loses what it owed to chance
 	watchedSweeps    = 20   // over which it must last
 	leastMemory      = 0.25 // the correlation of the nodes' sides before and after those
-	mostUnfoldings   = 3
+	mostUnfoldings   = 7
 )
 
-// unfold divides the large blocks of a hierarchy for as long as the cuts last.
+// unfold divides the largest blocks of a hierarchy for as long as the cuts last.
 func (p Problem) unfold(ctx context.Context, target *mergesplit.Target, levels [][]int32, random *rand.Rand) [][]int32 {
 	for range mostUnfoldings {
 		cut := p.cutLargeBlocks(ctx, levels[0], random)
@@ -51,10 +51,17 @@ func (p Problem) unfold(ctx context.Context, target *mergesplit.Target, levels [
 	return levels
 }
 
-// cutLargeBlocks cuts the large blocks in two, up to the most blocks allowed. It returns nil if it cuts none.
+// cutLargeBlocks cuts the largest block of each mode in two, if it is large and more blocks are allowed. It returns nil if it
+// cuts none. Many cuts at once would last without any structure, since the halves would fit the noise in each other's edges.
 func (p Problem) cutLargeBlocks(ctx context.Context, labels []int32, random *rand.Rand) []int32 {
 	members := partition.Members(labels)
-	large := slices.DeleteFunc(slices.Clone(members), func(nodes []int32) bool { return len(nodes) < smallestUnfolded })
+	large := make([][]int32, len(p.Graph.ModeSizes))
+	for _, nodes := range members {
+		if mode := p.Graph.Mode(nodes[0]); len(nodes) > len(large[mode]) {
+			large[mode] = nodes
+		}
+	}
+	large = slices.DeleteFunc(large, func(nodes []int32) bool { return len(nodes) < smallestUnfolded })
 	large = large[:min(len(large), p.MaxBlocks-len(members))]
 	if len(large) == 0 {
 		return nil
