@@ -46,6 +46,7 @@ type chooser struct {
 	data    *data
 	options Options
 	folds   []fold
+	rounds  int // how often a dyad can be hidden; scores are means over the rounds
 	trials  []*trial
 }
 
@@ -53,7 +54,8 @@ type chooser struct {
 // returns the search for the chosen model, which carries on from its pilots.
 func (r *Result) choose(ctx context.Context, d *data, o Options) search {
 	analysis.ProgressOf(ctx).Begin("predicting hidden dyads", 0)
-	c := chooser{data: d, options: o, folds: hideFolds(d, o)}
+	c := chooser{data: d, options: o}
+	c.folds, c.rounds = hideFolds(d, o)
 	best, tested := c.chooseDim(ctx)
 	if o.Effects == AutoEffects {
 		best = c.chooseEffects(ctx, best)
@@ -84,20 +86,24 @@ func (r *Result) choose(ctx context.Context, d *data, o Options) search {
 }
 
 // hideFolds hides one fifth of the dyads at a time, until enough edges have been hidden or all have. Where one tenth holds
-// enough, it hides only that.
-func hideFolds(d *data, o Options) []fold {
-	const enoughEdges = 1000
+// enough, it hides only that. A small network is cut in several rounds, so that no verdict rests on the luck of one cut.
+func hideFolds(d *data, o Options) (folds []fold, rounds int) {
+	const enoughEdges, mostRounds = 1000, 3
+	edges := max(d.net.EdgeCount(), 1)
 	parts := 5
-	if d.net.EdgeCount() >= 10*enoughEdges {
+	if edges >= 10*enoughEdges {
 		parts = 10
 	}
-	folds := make([]fold, min(parts, 1+(parts*enoughEdges-1)/max(d.net.EdgeCount(), 1)))
-	seed := analysis.Mix(o.Seed ^ o.Holdout.Seed + 1) // differs from an outer holdout's seed, so that the folds differ
-	for k := range folds {
-		hidden := network.Holdout{Seed: seed, Folds: parts, Fold: k}
-		folds[k] = fold{hidden, d.hiding(hidden)}
+	rounds = min(max(enoughEdges/edges, 1), mostRounds)
+	seed := o.Seed ^ o.Holdout.Seed
+	for range rounds {
+		seed = analysis.Mix(seed + 1) // differs from an outer holdout's seed, so that the folds differ
+		for k := range min(parts, 1+(parts*enoughEdges-1)/edges) {
+			hidden := network.Holdout{Seed: seed, Folds: parts, Fold: k}
+			folds = append(folds, fold{hidden, d.hiding(hidden)})
+		}
 	}
-	return folds
+	return folds, rounds
 }
 
 func (c *chooser) fixesSD() bool { return c.options.PriorSD != 0 }
@@ -123,7 +129,7 @@ func (c *chooser) chooseDim(ctx context.Context) (best, tested *trial) {
 			tested = t
 		}
 		failures++
-		if best == nil || t.beats(best) {
+		if best == nil || c.beats(t, best) {
 			best, failures = t, 0
 		}
 	}
@@ -137,7 +143,7 @@ func (c *chooser) chooseEffects(ctx context.Context, with *trial) *trial {
 		starts[k].Effects = nil
 	}
 	without := c.try(ctx, c.firstPrior(NoEffects), starts)
-	if ctx.Err() == nil && with.beats(without) {
+	if ctx.Err() == nil && c.beats(with, without) {
 		return with
 	}
 	return without
@@ -146,13 +152,13 @@ func (c *chooser) chooseEffects(ctx context.Context, with *trial) *trial {
 // beats reports whether a larger model predicts better than a smaller one, by more than a nat and two standard errors. The
 // variance of the gain is the sum over the hidden dyads of p (1 - p) times the squared difference of their log-odds, which the
 // hidden edges estimate.
-func (t *trial) beats(smaller *trial) bool {
+func (c *chooser) beats(larger, smaller *trial) bool {
 	variance := 0.0
-	for k, logOdds := range t.edgeLogOdds {
+	for k, logOdds := range larger.edgeLogOdds {
 		difference := logOdds - smaller.edgeLogOdds[k]
 		variance += softplus.Logistic(-logOdds) * difference * difference
 	}
-	return t.HeldOutLogLik-smaller.HeldOutLogLik > 1+2*math.Sqrt(variance)
+	return larger.HeldOutLogLik-smaller.HeldOutLogLik > 1+2*math.Sqrt(variance/float64(c.rounds))
 }
 
 // firstPrior returns the prior from which pilots begin, with node effects unless they are ruled out.
@@ -198,7 +204,7 @@ func (c *chooser) try(ctx context.Context, pr prior, starts []State) *trial {
 		}
 	})
 	t.edgeLogOdds = slices.Concat(logOdds...)
-	t.Candidate = Candidate{Dim: starts[0].Positions.Dim, Effects: NoEffects, HeldOutLogLik: floats.Sum(scores)}
+	t.Candidate = Candidate{Dim: starts[0].Positions.Dim, Effects: NoEffects, HeldOutLogLik: floats.Sum(scores) / float64(c.rounds)}
 	if pr.hasEffects() {
 		t.Effects = NodeEffects
 	}

@@ -60,26 +60,29 @@ func dyadsModelled(fitted *network.Network, r *latent.Result) string {
 }
 
 func priorMethods(o latent.Options, r *latent.Result) string {
-	const empiricalBayes = "empirical Bayes, with stochastic EM."
-	var positions, effects string
+	var sentences, learned []string
 	switch {
 	case r.Method == latent.MLE:
 	case r.Sampling != nil && o.AutoPriorSD:
-		positions = "The priors were Zᵢ ~ N(0, s²I), b₀ ~ N(0, 3²) and a half-normal of scale 5 for s."
+		sentences = append(sentences, "The priors were Zᵢ ~ N(0, s²I) and b₀ ~ N(0, 3²).")
 	default:
-		positions = fmt.Sprintf("The priors were Zᵢ ~ N(0, s²I) with s = %.3g, and b₀ ~ N(0, 3²).", r.PriorSD)
-		if o.AutoPriorSD && r.GeometryTest != nil {
-			positions += " We estimated s by " + empiricalBayes
-		}
+		sentences = append(sentences, fmt.Sprintf("The priors were Zᵢ ~ N(0, s²I) with s = %.3g, and b₀ ~ N(0, 3²).", r.PriorSD))
 	}
-	switch {
-	case r.NodeEffects == nil:
+	if o.AutoPriorSD && (r.Sampling != nil || r.GeometryTest != nil) { // an earlier mode had s chosen, not estimated
+		learned = append(learned, "s")
+	}
+	if r.NodeEffects != nil {
+		sentences = append(sentences, "The effects had normal priors of mean 0.")
+		learned = append(learned, prose.Agreeing(len(r.EffectGroups), "the SD", "the SDs")+" of the effects")
+	}
+	switch scales := prose.Series(learned, len(learned)); {
+	case learned == nil:
 	case r.Sampling != nil:
-		effects = "The effects had normal priors of mean 0, and each SD of theirs a half-normal prior of scale 5."
+		sentences = append(sentences, fmt.Sprintf("We gave %s a half-normal prior of scale 5.", scales))
 	default:
-		effects = "The effects had normal priors of mean 0, and each SD of theirs was estimated by " + empiricalBayes
+		sentences = append(sentences, fmt.Sprintf("We estimated %s by empirical Bayes, with stochastic EM.", scales))
 	}
-	return prose.Sentences(positions, effects)
+	return prose.Sentences(sentences...)
 }
 
 func choiceMethods(o latent.Options, r *latent.Result) string {
@@ -103,7 +106,7 @@ func geometryMethods(t *nearness.Test) string {
 	if t == nil {
 		return ""
 	}
-	return fmt.Sprintf("To test for geometry we hid %s of the dyads in turn, holding %s, and fitted a map to the rest. "+
+	return fmt.Sprintf("To test for geometry we fitted the map with some dyads hidden (%s, with %s in all). "+
 		"A score test at the %s level compared the lengths of the hidden ties with those of ties drawn by the degrees alone "+
 		"(z = %.1f); a map also had to shorten them by %g SD.",
 		document.Count(t.Folds, "fold"), document.Count(t.HiddenEdges, "tie"), prose.Percent(nearness.Level), t.Z,
