@@ -105,6 +105,10 @@ func TestPosteriorCoversTheTruth(t *testing.T) {
 	if math.Abs(r.Intercept-truth.Intercept) > 3*float64(r.InterceptSD) || sds[0] > 1.5 || sds[1] < 1.5 {
 		t.Errorf("intercept %g (SD %g), prior SD in %v", r.Intercept, r.InterceptSD, *sds)
 	}
+	// The estimator shares only the likelihood with the sampler, and should find the middle of the same posterior.
+	if estimated := fitted(t, net, Options{Starts: 1}).PriorSD; math.Abs(float64(estimated-r.PriorSD)) > (sds[1]-sds[0])/4 {
+		t.Errorf("the estimated prior SD is %v, and the sampled one %v in %v", estimated, r.PriorSD, *sds)
+	}
 	aligned, _ := geometry.Procrustes(truth.Positions, r.Positions)
 	covered, squares := 0, 0.0
 	for k, x := range aligned.Coordinates {
@@ -120,7 +124,7 @@ func TestPosteriorCoversTheTruth(t *testing.T) {
 }
 
 func TestShortChainsAreNotAPosterior(t *testing.T) {
-	net, _ := simulated(t, Parameters{30, 2, 1, 2}, 1)
+	net, _ := simulated(t, Parameters{30, 2, 2, 1.5}, 1)
 	r := fitted(t, net, Options{Method: MCMC, Effects: NoEffects, Chains: 2, MaxDraws: 100, Seed: 1})
 	claimsPosterior := r.Sampling.Converged || r.Posterior != nil || r.InterceptSD.Exists()
 	if claimsPosterior || !r.Warnings.Has(analysis.NotConverged) || r.Estimate != PosteriorMode || !warned(r, "max_draws") {
