@@ -202,8 +202,9 @@ func studyPosteriorCalibration(b *harness.Bench) {
 			harness.Targetf(math.Abs(got-want) <= margin, "within %.1f points", 100*margin).String(),
 		})
 	}
-	caption := fmt.Sprintf("How often a node's likeliest block is its planted one, in %d networks. They have 240 to 2,000 nodes, "+
-		"two or three groups, a mean degree of %d, and about twice the least signal that can be detected. Left out are %d whose "+
-		"chains did not mix, and %d whose posterior favours a single block.", len(plantings), plantedDegree, unmixed, undivided)
+	caption := fmt.Sprintf("How often a node's likeliest block is its planted one, in %d networks. "+
+		"They have 240 to 2,000 nodes, two or three groups, a mean degree of %d, and about twice the least signal that can be "+
+		"detected. Left out are %d whose chains did not mix, and %d whose posterior favours a single block.",
+		len(plantings), plantedDegree, unmixed, undivided)
 	b.Table(caption, []string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
 }

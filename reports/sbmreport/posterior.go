@@ -148,8 +148,8 @@ func beyondShortest(r *sbm.Result) string {
 	if p == nil || !p.Mixed || quantile(p.Blocks, 0.5) <= r.Blocks {
 		return ""
 	}
-	return fmt.Sprintf("The posterior favours more blocks, with a median of %d: each such partition is less likely than this one, "+
-		"but there are so many that together they outweigh it.", quantile(p.Blocks, 0.5))
+	return fmt.Sprintf("The posterior favours more blocks, with a median of %d: each such partition is less likely than "+
+		"this one, but there are so many that together they outweigh it.", quantile(p.Blocks, 0.5))
 }
 
 func levelsSpread(p *sbm.Posterior) string {
