@@ -69,7 +69,7 @@ func TestCriteriaAndTermsAreCompared(t *testing.T) {
 	c.Terms = []blockmodel.ComparedTerm{term("up", 1, 2), term("dropped", 1, 0), term("new", analysis.NoFloat(), 1)}
 	section := c.section(t)
 	section.Says("BIC prefers second, by 2.000 over first", "Each finds a positive effect of up.")
-	section.Omits("dropped", "new")
+	section.Says("Some run has other levels or no estimate of up, dropped and new.")
 	reporttest.Export(t, ComparisonTables(), "terms", nil, c.Comparison).HasNumbers("first lasso", 1, 1, math.NaN())
 	c.summary(t).Table("BIC").HasNumbers("BIC", 102, 100)
 }
