@@ -14,14 +14,19 @@ import (
 
 // An eventFile is 10M simulated contacts over 100 days, in no order.
 type eventFile struct {
-	nodes int
-	times string // "dates", or "seconds" since 1970
+	nodes  int
+	times  string // in words
+	layout string // of a date; empty for seconds since 1970
 }
 
 const eventCount, eventDays = 10_000_000, 100
 
-func benchEventsAsDates(b *harness.Bench)   { eventFile{10_000, "dates"}.measure(b) }
-func benchEventsAsSeconds(b *harness.Bench) { eventFile{1_000_000, "seconds"}.measure(b) }
+func benchEventsAsDates(b *harness.Bench) {
+	eventFile{10_000, "dates", time.DateTime}.measure(b)
+	eventFile{10_000, "day-first dates", "02/01/2006 15:04:05"}.measure(b)
+}
+
+func benchEventsAsSeconds(b *harness.Bench) { eventFile{1_000_000, "seconds", ""}.measure(b) }
 
 // write returns the paths of the events, and of the same rows without their times.
 func (f eventFile) write(b *harness.Bench) (timed, plain string) {
@@ -45,8 +50,8 @@ func (f eventFile) writeRows(w io.Writer, timed bool) {
 		j := (i + 1 + random.IntN(f.nodes-1)) % f.nodes
 		second := start + random.Int64N(eventDays*24*60*60)
 		row = fmt.Appendf(row[:0], "n%d,n%d", i, j)
-		if timed && f.times == "dates" {
-			row = time.Unix(second, 0).UTC().AppendFormat(append(row, ','), time.DateTime)
+		if timed && f.layout != "" {
+			row = time.Unix(second, 0).UTC().AppendFormat(append(row, ','), f.layout)
 		} else if timed {
 			row = strconv.AppendInt(append(row, ','), second, 10)
 		}
