@@ -204,7 +204,8 @@ func (c *chooser) try(ctx context.Context, pr prior, starts []State) *trial {
 		}
 	})
 	t.edgeLogOdds = slices.Concat(logOdds...)
-	t.Candidate = Candidate{Dim: starts[0].Positions.Dim, Effects: NoEffects, HeldOutLogLik: floats.Sum(scores) / float64(c.rounds)}
+	t.Candidate = Candidate{Dim: starts[0].Positions.Dim, Effects: NoEffects}
+	t.HeldOutLogLik = floats.Sum(scores) / float64(c.rounds)
 	if pr.hasEffects() {
 		t.Effects = NodeEffects
 	}

@@ -89,6 +89,8 @@ func fitTable(o latent.Options, r *latent.Result) table.Table {
 	case r.Method == latent.MLE:
 	case !o.AutoPriorSD:
 		add("prior SD", "%g", r.PriorSD)
+	case r.Sampling == nil && r.GeometryTest == nil:
+		add("prior SD", "%s (chosen by held-out likelihood)", sd)
 	case r.Sampling == nil:
 		add("prior SD", "%s (estimated)", sd)
 	case r.Sampling.PriorSDInterval != nil:

@@ -27,7 +27,7 @@ type Gof struct {
 	Result  *gof.Result
 
 	unsettled bool // whether some refit was
-	ofMap     bool // whether the run is a latent space model
+	chosenMap bool // whether the run is a map that chose among candidates
 }
 
 func (*Gof) Kind() Kind {
@@ -66,7 +66,7 @@ func (*Gof) Revisions() []Revision {
 		Algorithm: 4,
 		Change:    "maps are refitted by another search",
 		AltersIn: func(_ *Run, refit Model) []string {
-			if refit.(*Gof).ofMap {
+			if refit.(*Gof).chosenMap {
 				return []string{"statistics[].excess", "statistics[].fails"}
 			}
 			return nil
@@ -118,7 +118,7 @@ func (m *Gof) Fit(ctx context.Context, in *Inputs) error {
 	if err != nil {
 		return err
 	}
-	_, m.ofMap = run.Model.(*Latent)
+	m.chosenMap = choseItsMap(run)
 	options := m.Options.Options
 	options.Seed = in.Seed
 	options.Refit = func(ctx context.Context, drawn *network.Network) (generative.Model, error) {

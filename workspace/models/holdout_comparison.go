@@ -25,7 +25,7 @@ type HoldoutComparison struct {
 	parts      []*network.Network // of each operand's network, as Resolve cut them
 	arcs       bool               // every operand models the same arcs
 	foundAgain []int              // the operands whose blocks Fit found again within each fold
-	maps       []int              // the operands that are latent space models
+	chosenMaps []int              // the operands that are maps, and chose among candidates
 	unsettled  []bool             // whether some refit of each operand was
 }
 
@@ -49,7 +49,7 @@ func (*HoldoutComparison) Revisions() []Revision {
 	}, {
 		Algorithm: 4,
 		Change:    "maps are refitted by another search",
-		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).maps) },
+		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).chosenMaps) },
 	}}
 }
 
@@ -144,8 +144,8 @@ func (m *HoldoutComparison) Fit(ctx context.Context, in *Inputs) error {
 		if searches != nil {
 			m.foundAgain = append(m.foundAgain, k)
 		}
-		if is[*Latent](o) {
-			m.maps = append(m.maps, k)
+		if choseItsMap(o.Run) {
+			m.chosenMaps = append(m.chosenMaps, k)
 		}
 		refit := func(ctx context.Context, hidden network.Holdout) (generative.Model, error) {
 			model, none, err := o.Run.refitWithout(ctx, fold{m.parts[k], hidden})

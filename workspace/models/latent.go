@@ -27,9 +27,25 @@ func (*Latent) Revisions() []Revision {
 		{
 			Algorithm: 3,
 			Change:    "a map is tested for geometry, its search starts from those fits, and a prior SD of auto is estimated",
-			Model:     `{"effects": "none", "ignore_weights": true}`, Alters: []string{""},
+			Model:     `{"effects": "none", "ignore_weights": true}`,
+			Alters:    []string{"geometry", "geometry_test", "effects"},
+			AltersIn: func(old *Run, _ Model) []string {
+				switch {
+				case choseItsMap(old):
+					return []string{""}
+				case old.Model.(*Latent).Options.AutoPriorSD: // the chains began under another prior
+					return []string{"starts"}
+				}
+				return nil
+			},
 		},
 	}
+}
+
+// choseItsMap reports whether a run is a latent space model that chose among candidates, which another method may rank otherwise.
+func choseItsMap(run *Run) bool {
+	m, ok := run.Model.(*Latent)
+	return ok && m.Result.Selection != nil
 }
 
 func (m *Latent) Stored() (options, result any) { return &m.Options, &m.Result }
