@@ -3,6 +3,7 @@ package blockmodel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -288,7 +289,9 @@ func refitOnShared(ctx context.Context, fits []Fitted) (results []*Result, share
 			}
 			o.FoundInSameEdges = r.Errors == NoErrors
 			results[k], err = Fit(ctx, fits[k].Network, o)
-			if err != nil {
+			if refused := new(analysis.InputError); errors.As(err, &refused) { // the shared blocks alone have no fit
+				return nil, []Block{}, nil
+			} else if err != nil {
 				return nil, nil, fmt.Errorf("refitting %s on the %d blocks that all runs share: %w",
 					fits[k].Name, len(shared), err)
 			}

@@ -106,8 +106,16 @@ func (c comparison) precision() string {
 		return ""
 	}
 	slices.Sort(halfWidths)
-	return fmt.Sprintf("The runs need not be alike: a pair’s change is known only to within a factor of %s at best, and of %s "+
-		"for the median pair.", factor(halfWidths[0]), factor(median(halfWidths)))
+	const widest = 4.6 // a factor of 100
+	if halfWidths[0] > widest {
+		return "The runs need not be alike: they are too sparse to show a change in any pair."
+	}
+	typical := "and most pairs are too sparse to show one"
+	if middle := median(halfWidths); middle <= widest {
+		typical = "and of " + factor(middle) + " for the median pair"
+	}
+	return fmt.Sprintf("The runs need not be alike: a pair’s change is known only to within a factor of %s at best, %s.",
+		factor(halfWidths[0]), typical)
 }
 
 // testedPairs lists those that have an interval, the clearest change first.
@@ -188,7 +196,8 @@ func (c comparison) observed(p blockmodel.PairChange) string {
 	if !(p.RestRate + p.OtherRestRate).Exists() {
 		return text + "."
 	}
-	return fmt.Sprintf("%s; from the same nodes to the other blocks it is %s.", text, c.spellRates(p.RestRate, p.OtherRestRate))
+	return fmt.Sprintf("%s; between these nodes and the other blocks it is %s.", text,
+		c.spellRates(p.RestRate, p.OtherRestRate))
 }
 
 func (c comparison) describePair(p blockmodel.PairChange) statement {
@@ -239,7 +248,7 @@ func (c comparison) changeStatements() (all []statement) {
 	}
 	if t.Cohesion != nil && t.Cohesion.Changed {
 		text := prose.Sentences(c.describeRatio(*t.Cohesion), c.dating(*t.Cohesion))
-		all = append(all, statement{"Within the blocks, taken together.", text})
+		all = append(all, statement{"Within the blocks, on average.", text})
 	}
 	if t.Crowded {
 		all = append(all, statement{"A broad change.", "So many pairs have changed that each is measured against others that " +

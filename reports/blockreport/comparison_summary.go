@@ -71,8 +71,11 @@ func ComparisonWarnings(result *blockmodel.Comparison) (warnings analysis.Warnin
 		unshared = append(unshared, fit.Unshared...)
 	}
 	unshared = slices.Compact(slices.Sorted(slices.Values(unshared)))
-	blocks, labels := document.Count(len(unshared), "block"), analysis.Private(": "+analysis.ListSome(unshared))
 	testsPairs := c.tested() && len(c.testedPairs()) > 0
+	if testsPairs && len(c.Fits) == 2 { // the test can keep a block that the refit loses
+		unshared = seq.Filter(unshared, func(label string) bool { return !slices.Contains(c.Test.Blocks, label) })
+	}
+	blocks, labels := document.Count(len(unshared), "block"), analysis.Private(": "+analysis.ListSome(unshared))
 	switch {
 	case len(c.Pairs) == 0 && !testsPairs:
 		warnings.Addf(FewSharedBlocks, "the runs share too few block labels for their pairs to be compared; "+
@@ -88,11 +91,11 @@ func ComparisonWarnings(result *blockmodel.Comparison) (warnings analysis.Warnin
 
 // ComparisonSummary leads with the test of change, or with what holds under every specification.
 func ComparisonSummary(result *blockmodel.Comparison, look reports.Look) *document.Section {
-	const mostPairs = 10
+	const fewestPairs, mostPairs = 10, 30
 	s, c := document.New(""), comparison{Comparison: result, look: look}
 	c.opening(s)
 	if c.tested() {
-		c.changeTables(s, max(mostPairs, min(len(c.Test.Changed), document.MaxRows)))
+		c.changeTables(s, min(max(fewestPairs, len(c.Test.Changed)), mostPairs))
 	}
 	if c.Findings != nil {
 		c.robustnessTables(s)

@@ -1,8 +1,10 @@
 package blockreport
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -139,4 +141,48 @@ func TestSpecificationsGetARobustnessTable(t *testing.T) {
 	link, _ := all.Result.Index(0, 1)
 	reporttest.Export(t, ComparisonTables(), "robustness", nil, c.Comparison).
 		HasNumbers("A – B ml", all.Result.ML.Phi[link].Estimate, plain.Result.ML.Phi[link].Estimate)
+}
+
+// Sparse blocks of a few nodes lose roles, rows and columns in every way, and in each period in another.
+func TestEverySmallSeriesHasAReport(t *testing.T) {
+	random, tested := rand.New(rand.NewPCG(7, 8)), 0
+	const series = 60
+	for range series {
+		o := blockmodel.Options{
+			By: []string{"class"}, Symmetrise: random.IntN(3) == 0,
+			Effects: []blockmodel.Effects{blockmodel.BlockEffects, blockmodel.NodeEffects}[random.IntN(2)],
+			Family:  []blockmodel.Family{blockmodel.Bernoulli, blockmodel.Poisson}[random.IntN(2)],
+			Terms:   [][]string{nil, nil, {"mutual"}, {"nodemix(kind)"}, {"nodematch(kind)"}}[random.IntN(5)],
+		}
+		twoMode, blocks := random.IntN(3) == 0, func() string { return "ABCD"[random.IntN(2) : 2+random.IntN(3)] }
+		var fits []blockmodel.Fitted
+		for range 2 + random.IntN(3) {
+			chances := sparseChances(random)
+			p := plantArcs(t, blocks(), 8, chances)
+			if twoMode {
+				p = plantModes(t, members(blocks(), 8), members(blocks(), 6), chances)
+			}
+			if result, err := blockmodel.Fit(t.Context(), p.net, o); err == nil {
+				fits = append(fits, blockmodel.Fitted{Network: p.net, Options: o, Result: result})
+			}
+		}
+		if len(fits) < 2 {
+			continue
+		}
+		c := compared(t, "1 2 3 4"[:2*len(fits)-1], fits...)
+		tested += analysis.OneIf(c.Test.Untested == "")
+		for _, page := range []*reporttest.Page{c.section(t), c.summary(t)} {
+			page.Omits("NaN", "%!", "Inf")
+		}
+		for _, p := range c.Test.Pairs {
+			if p.Changed && !(math.Abs(float64(p.Estimate)) < 100 && p.SE.Exists()) {
+				t.Errorf("%+v: %+v", o, p)
+			}
+		}
+		_, err := json.Marshal(c.Comparison)
+		reporttest.Check(t, err)
+	}
+	if tested < series/3 {
+		t.Errorf("only %d series were tested", tested)
+	}
 }

@@ -299,16 +299,22 @@ func TestComparisonsFollowTheShape(t *testing.T) {
 	write(linked(t, "AB")).Says("differ in whether they are directed")
 }
 
+// sparseChances gives each pair of A to D a chance, of which half are zero.
+func sparseChances(random *rand.Rand) map[string]float64 {
+	chances := map[string]float64{}
+	for _, r := range "ABCD" {
+		for _, s := range "ABCD" {
+			chances[string(r)+string(s)] = []float64{0, 0, 0.3, 0.9}[random.IntN(4)]
+		}
+	}
+	return chances
+}
+
 // Sparse blocks of a few nodes lose roles, rows and columns in every way.
 func TestEverySmallFitHasAReport(t *testing.T) {
 	random, shapes := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
 	for range 150 {
-		chances := map[string]float64{}
-		for _, r := range "ABCD" {
-			for _, s := range "ABCD" {
-				chances[string(r)+string(s)] = []float64{0, 0, 0.3, 0.9}[random.IntN(4)]
-			}
-		}
+		chances := sparseChances(random)
 		blocks := func() string { return "ABCD"[:1+random.IntN(4)] }
 		p := plantArcs(t, blocks(), 8, chances)
 		o := blockmodel.Options{

@@ -238,6 +238,9 @@ func (s *study) clearest(change func(*contrast) Change) Outcome {
 	least := 1.0
 	for at, k := range s.contrasts {
 		next := change(k)
+		if !analysis.Float(next.Estimate + next.Variance.Used + next.P).Exists() { // as for a pair that is complete throughout
+			next = k.untested()
+		}
 		changes, least = append(changes, next), min(least, next.P*float64(len(s.contrasts)))
 		shown, wasShown := next.P <= Significance, o.P <= Significance
 		if at == 0 || math.IsNaN(o.Estimate) || shown && !wasShown || shown == wasShown && next.gain > o.gain*(1+1e-9)+1e-12 {

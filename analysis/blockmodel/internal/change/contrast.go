@@ -48,7 +48,13 @@ func (n cell) side(eta float64) side {
 	}
 }
 
+// plus leaves out absent cells unless there are no others, so that an empty side stays empty.
 func (a side) plus(b side) side {
+	if a.dyads == 0 && b.dyads > 0 {
+		return b
+	} else if b.dyads == 0 && a.dyads > 0 {
+		return a
+	}
 	return side{
 		a.observed + b.observed, a.ownInformation + b.ownInformation,
 		a.expected + b.expected, a.information + b.information, a.variance + b.variance,
@@ -176,6 +182,8 @@ func (k *contrast) enoughEdges(c int, departure float64) bool {
 	return k.out[c].edges >= fewestEdges
 }
 
+func (k *contrast) untested() Change { return Change{Span: k.Span, Estimate: math.NaN(), P: 1} }
+
 // pairChange estimates and tests the change of a pair.
 //
 // The totals of its two sides are tested against the baseline as if that were known, and the baseline's variance is then added
@@ -184,7 +192,7 @@ func (k *contrast) enoughEdges(c int, departure float64) bool {
 func (s *study) pairChange(k *contrast, c int) Change {
 	departure, ofBaseline, identified := s.departure(k, c)
 	if !identified || s.periods[k.From].cells[c].dyads == 0 { // a step is dated by the first period that has the pair
-		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
+		return k.untested()
 	}
 	baseline, v := k.difference[c]-departure, k.variances[c]
 	designEffect := v.Used / v.Dyad
@@ -259,7 +267,7 @@ func (s *study) cohesionWeights(k *contrast, precision []float64) []float64 {
 
 func (s *study) cohesionChange(k *contrast) Change {
 	if k.cohesion == nil {
-		return Change{Span: k.Span, Estimate: math.NaN(), P: 1}
+		return k.untested()
 	}
 	return k.wald(onLogScale(floats.Dot(k.cohesion, k.difference)), k.variances[s.Pairs.Len()+s.Terms])
 }

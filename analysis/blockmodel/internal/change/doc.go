@@ -5,7 +5,8 @@
 //	psi_rst = mu_rs + a_rt + a_st,
 //
 // which is the model of no three-factor interaction (Bartlett, Supplement to J. R. Statist. Soc. 2, 1935). It is fitted to the
-// totals of the pairs (steady.go), since a total can be tested where it is small or zero and its logarithm cannot.
+// totals of the pairs (steady.go), since a total can be tested where it is small or zero and its logarithm cannot. A period
+// may lack some of the pairs (period.go).
 //
 // A contrast sets some periods against the rest (contrast.go). A pair's change in it is its own difference, less what a baseline
 // of block activities that is fitted to the other pairs predicts. Its variance is the dyadic-robust one of package inference. A
