@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"blockfit/analysis"
-	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/pairs"
+	"blockfit/analysis/dyadic"
 )
 
 // FewestEdges is how many edges a pair needs to be a finding. With fewer, the test's normal approximation fails.
@@ -56,7 +56,7 @@ func (f *fit) markOneSided(r *Result) {
 }
 
 // uncertainty takes the variances of the estimate times unit.
-func uncertainty(estimate float64, v inference.Variance, independent, unit float64) Uncertainty {
+func uncertainty(estimate float64, v dyadic.Variance, independent, unit float64) Uncertainty {
 	half := v.HalfWidth() / unit
 	return Uncertainty{
 		SE: math.Sqrt(v.Used) / unit, SEIndependent: math.Sqrt(independent) / unit, Low: estimate - half, High: estimate + half,

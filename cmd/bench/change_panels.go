@@ -46,7 +46,9 @@ func (p panel) draw(random *rand.Rand) (nets []*network.Network, err error) {
 		group, present, secondMode := make([]int, n), make([]bool, n), make([]bool, n)
 		for i := range group {
 			group[i], present[i], secondMode[i] = p.group(i), random.Float64() >= p.absent, 2*p.group(i) >= p.groups
-			present[i] = present[i] && !(p.gaps && group[i] == (period+2)%p.groups)
+			if p.gaps && group[i] == (period+2)%p.groups {
+				present[i] = false
+			}
 			if random.Float64() < p.moving {
 				group[i] = random.IntN(p.groups)
 			}

@@ -238,7 +238,7 @@ func (c comparison) describeTerm(t blockmodel.TermChange) statement {
 // changeStatements says what has changed, and when.
 func (c comparison) changeStatements() (all []statement) {
 	t, pairs, terms := c.Test, c.changedPairs(), c.changedTerms()
-	if len(pairs) > 0 && len(t.Pairs) <= 4 { // two blocks by two
+	if len(pairs) > 0 && len(pairs) == len(t.Pairs) && len(pairs) <= 4 { // two blocks by two
 		all, pairs = []statement{c.describeOneRatio()}, nil
 	}
 	all = append(all, seq.Map(pairs[:min(len(pairs), prose.MostNamed)], c.describePair)...)

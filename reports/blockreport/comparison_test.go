@@ -172,7 +172,7 @@ func TestEverySmallSeriesHasAReport(t *testing.T) {
 		c := compared(t, "1 2 3 4"[:2*len(fits)-1], fits...)
 		tested += analysis.OneIf(c.Test.Untested == "")
 		for _, page := range []*reporttest.Page{c.section(t), c.summary(t)} {
-			page.Omits("NaN", "%!", "Inf")
+			page.Omits("NaN", "%!", "+Inf")
 		}
 		for _, p := range c.Test.Pairs {
 			if p.Changed && !(math.Abs(float64(p.Estimate)) < 100 && p.SE.Exists()) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"blockfit/analysis"
-	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/pairs"
+	"blockfit/analysis/dyadic"
 )
 
 // Significance is the chance of reporting a change where there is none.
@@ -27,7 +27,7 @@ type Design struct {
 type Change struct {
 	Span
 	Estimate float64 // NaN for a pair that the baseline passes through, or that one side lacks
-	Variance inference.Variance
+	Variance dyadic.Variance
 	P        float64
 
 	// gain is the chi-square that it would have if all dyads of all periods were independent: how much of the variation between

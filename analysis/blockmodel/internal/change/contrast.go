@@ -8,6 +8,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/solver"
+	"blockfit/analysis/dyadic"
 )
 
 // A Span is the periods from From up to To, which is not among them.
@@ -39,6 +40,9 @@ type side struct {
 }
 
 func (n cell) side(eta float64) side {
+	if n.dyads == 0 {
+		eta = 0 // an absent cell has no residual, and the same variance wherever the steady model puts it
+	}
 	mean, information := n.at(eta)
 	return side{
 		observed: n.weight * n.observed, ownInformation: n.weight * n.information,
@@ -105,7 +109,7 @@ type contrast struct {
 	fitted          []float64 // the baseline's effects
 	cohesion        []float64 // see cohesionWeights
 	// variances are those of each pair's change, then of each term's, and last of the cohesion's.
-	variances []inference.Variance
+	variances []dyadic.Variance
 }
 
 // sumSides sets the sides and the differences of every contrast, from the steady model's linear predictors.
@@ -215,7 +219,7 @@ func (s *study) pairChange(k *contrast, c int) Change {
 
 // twoSided returns the p-value of a squared t statistic.
 func twoSided(chiSquare, df float64) float64 {
-	return 2 * inference.Variance{Used: 1, DF: df}.UpperTail(math.Sqrt(chiSquare))
+	return 2 * dyadic.Variance{Used: 1, DF: df}.UpperTail(math.Sqrt(chiSquare))
 }
 
 // poolTerm returns the inverse-variance means of a term inside the span and outside it, with their precisions.
@@ -237,7 +241,7 @@ func (s *study) termChange(k *contrast, u int) Change {
 	return k.wald(in-out, k.variances[s.Pairs.Len()+u])
 }
 
-func (k *contrast) wald(estimate float64, v inference.Variance) Change {
+func (k *contrast) wald(estimate float64, v dyadic.Variance) Change {
 	square := estimate * estimate
 	return Change{
 		Span: k.Span, Estimate: estimate, Variance: v, P: twoSided(square/v.Used, v.DF),

@@ -10,6 +10,7 @@ import (
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/pairs"
+	"blockfit/analysis/dyadic"
 )
 
 // A move is what the deletion of a unit does to one estimate of one period. The estimates are the pairs and then the terms. The
@@ -108,7 +109,7 @@ func (s *study) measureContrast(ctx context.Context, k *contrast, inside [][]mov
 	squares, halfVariance := j.sumSquares(ctx, inside)
 	k.variances = k.variances[:0]
 	for e, v := range dyad {
-		k.variances = append(k.variances, inference.Robust(v, squares[e], halfVariance[e]))
+		k.variances = append(k.variances, dyadic.Robust(v, squares[e], halfVariance[e]))
 	}
 	s.moderate(k)
 }

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis/blockmodel/internal/likelihood"
+	"blockfit/analysis/dyadic"
 )
 
 // incidentalBias estimates how far dependence among the dyads inflates each phi of a Bernoulli fit with node effects. It is zero
@@ -14,7 +15,7 @@ import (
 // mean p keeps its total only if its level moves by (p - 1/2)(v_r + v_s), to second order. Among independent dyads v is 1 over a
 // node's information, and the bias is small beside the standard error. Ties that come in bunches multiply v by some kappa,
 // which is taken to be the factor by which they multiply the variance of phi. This is the bias from the extra kappa - 1.
-func incidentalBias(at *likelihood.Point, phi []Variance) []float64 {
+func incidentalBias(at *likelihood.Point, phi []dyadic.Variance) []float64 {
 	m, bias := at.Model, make([]float64, len(phi))
 	if m.Family != likelihood.Bernoulli || !m.NodeEffects || m.Pairs.Free() == 0 {
 		return bias

@@ -12,6 +12,7 @@ import (
 	"blockfit/analysis/blockmodel/internal/likelihood"
 	"blockfit/analysis/blockmodel/internal/pairs"
 	"blockfit/analysis/blockmodel/internal/solver"
+	"blockfit/analysis/dyadic"
 )
 
 // Each row of phi sums to zero, so a pair can have a positive phi only because other blocks keep to themselves. A pair's excess
@@ -226,7 +227,7 @@ func (e *excess) addOpposites(out, values []float64, sign float64) {
 }
 
 // asymmetryPValues returns the two-sided p-value of each link's asymmetry where that is positive, and 1 elsewhere.
-func (e *excess) asymmetryPValues(variance []Variance) []float64 {
+func (e *excess) asymmetryPValues(variance []dyadic.Variance) []float64 {
 	p := make([]float64, len(variance))
 	e.addOpposites(p, e.estimate, -1)
 	for c, asymmetry := range p {
@@ -239,7 +240,7 @@ func (e *excess) asymmetryPValues(variance []Variance) []float64 {
 }
 
 // pValues returns the one-sided p-value of each excess, adjusted over all pairs. That of a pair that is not tested is 1.
-func (e *excess) pValues(variance []Variance) []float64 {
+func (e *excess) pValues(variance []dyadic.Variance) []float64 {
 	p := slices.Repeat([]float64{1}, len(variance))
 	for c, v := range variance {
 		if e.tested[c] {
