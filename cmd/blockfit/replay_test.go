@@ -150,7 +150,8 @@ func TestAnAlteredResultIsDifferentUnderOtherArithmetic(t *testing.T) {
 		"bootstrap":    "lasso.phi.0.stability*9 bootstrap.count",
 		"found":        "labels.0 b.0.0*1.001 description_length*1.001 description_length_plain sizes.0",
 		"soft":         "icl*1.001 b.0.0*1.001 curve.0.icl rho.0*1.001",
-		"communities":  "modularity*1.001 inside*1.001 baseline.p_value baseline.higher baseline.modularities.0*1.01",
+		"communities":  "modularity*1.001 inside*1.001",
+		"rewired":      "baseline.p_value baseline.higher baseline.modularities.0*1.01",
 		"mixing":       "assortativity*1.001 p_value",
 		"map":          "intercept*1.001 positions.coordinates.3*1.01 by_distance.1.edges prior_sd starts.1 null_loglik*1.001",
 		"chains":       "ess intercept_sd sampling.mean_loglik*1.02 sampling.intercept_interval.0 posterior.draws.0.intercept",
@@ -163,6 +164,9 @@ func TestAnAlteredResultIsDifferentUnderOtherArithmetic(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := unpackedProject(t, "format1-awkward")
+			if name == "rewired" { // the first release rewired this network in another way, so its test cannot be checked
+				p.Run("fit", "communities", "planted", "--rewirings", "3", "--label", name)
+			}
 			p.Env = []string{otherArithmetic}
 			changes := append(strings.Fields(changes), "")
 			ids := forge(p, func(run workspace.Run) bool { return cmp.Or(run.Label, run.Model) == name }, changes)
