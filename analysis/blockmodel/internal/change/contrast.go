@@ -160,12 +160,15 @@ func (s *study) fitBaseline(k *contrast, apart []bool) error {
 // leastRemainder is the least 1 - leverage of a pair that the baseline does not simply pass through.
 const leastRemainder = 1e-6
 
+// mostVariance is that of a baseline that says nothing, and whose last digits depend on rounding.
+const mostVariance = 1e3
+
 // departure returns a pair's difference less the baseline of the other pairs, and the variance of that baseline.
 func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, identified bool) {
 	pair := s.Pairs.At(c)
 	leverage, variance := k.baseline.Leverage(c)
 	remainder := 1 - leverage
-	if remainder < leastRemainder || variance > 1/leastRemainder || min(k.in[c].dyads, k.out[c].dyads) == 0 {
+	if remainder < leastRemainder || variance > mostVariance*remainder || min(k.in[c].dyads, k.out[c].dyads) == 0 {
 		return 0, 0, false
 	}
 	baseline := (k.fitted[pair.R] + k.fitted[pair.S] - leverage*k.difference[c]) / remainder
