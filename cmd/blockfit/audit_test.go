@@ -68,8 +68,11 @@ const everyKind = `
 	fit latent pupil --starts 2 --label map
 	fit latent pupil --method mle --starts 2 --label mle
 	fit latent pupil --method mcmc --chains 2
-	assortativity pupil --by class
+	assortativity pupil --by class --label mixing
+	assortativity pupil --by age --permutations 19 --label ages
+	nodes pupil --by class
 	gof known --draws 20
+	compare mixing ages
 	compare known older
 	compare found attr:class
 	compare map mle

@@ -79,7 +79,7 @@ func TestAHoldoutFindsTheBlocksAgain(t *testing.T) {
 		init
 		simulate sbm --name random --nodes 150 --blocks 1 --within 0.05
 		fit sbm random --label plain
-		fit sbm random --k 4 --label forced
+		fit sbm random --flat --k 4 --label forced
 		fit communities random --rewirings 0 --label leiden
 		fit communities random --null run:forced --rewirings 0 --label residual`)
 	for _, search := range []string{"leiden", "forced", "residual"} {

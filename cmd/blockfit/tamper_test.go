@@ -12,7 +12,10 @@ import (
 func fullProject(t *testing.T) *clitest.Project {
 	p := projectOfClasses(t, 30)
 	p.Write("counts.csv", "source,target,weight\na,b,2\nb,c,3\n")
+	p.Write("meetings.csv", "source,target,weight,layer\na,b,2,work\nb,c,1,play\n")
 	runLines(p, `
+		import meetings.csv
+		derive meetings --name work --edges-where layer='work'
 		import counts.csv
 		import counts.csv --name gone --directed
 		purge gone --why withdrawn --yes
