@@ -93,6 +93,9 @@ func (v view) heatMap(legend string, ratio func(r, s int) float64, hover func(r,
 			}
 		}
 	}
+	if limit > 30 { // so that the ticks, which are then a hundredfold apart, reach the ends
+		limit = 100
+	}
 	axis := "block"
 	if v.fit.Levels() > 1 {
 		axis = fmt.Sprint("block at level ", v.level)
@@ -100,7 +103,7 @@ func (v view) heatMap(legend string, ratio func(r, s int) float64, hover func(r,
 	figure := figures.HeatMap{
 		Rows: seq.Map(v.rows, blockName), Columns: seq.Map(v.columns, blockName), RowLabel: axis, ColumnLabel: axis,
 		RowLevels: v.levelsOver(v.rows), ColumnLevels: v.levelsOver(v.columns),
-		Legend: legend, Scale: figures.Ratios(min(limit, 100)), Print: true,
+		Legend: legend, Scale: figures.Ratios(limit), Print: true,
 		Value: func(row, column int) float64 { return ratio(v.rows[row], v.columns[column]) },
 		Hover: func(row, column int) string {
 			r, s := v.rows[row], v.columns[column]
