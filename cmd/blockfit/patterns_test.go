@@ -140,3 +140,27 @@ func TestPatternSaysWhatItCouldNotDo(t *testing.T) {
 		t.Errorf("a name with a wildcard stood for %s", run.Network)
 	}
 }
+
+func TestWavesNamedByMonthsAreTakenInTheOrderOfTime(t *testing.T) {
+	p := clitest.New(t)
+	importWaves := func(waves ...string) {
+		rows := "source,target,wave\n"
+		for k, wave := range waves {
+			rows += fmt.Sprintf("a,b,%[1]s\nb,c,%[1]s\nc,n%[2]d,%[1]s\n", wave, k)
+		}
+		p.Write("waves.csv", rows)
+		p.Run("import", "waves.csv", "--name", "w", "--replace")
+	}
+	importWaves("Nov", "Jan", "Dec")
+	runLines(p, `
+		derive w --name w --split layer
+		fit communities w/* --rewirings 0 --label c`)
+	if got := strings.Join(operandsOf(p, "compare", "c/*", "--label", "all"), " "); got != "c/Nov c/Dec c/Jan" {
+		t.Errorf("compare took %s", got)
+	}
+	importWaves("Nov", "Jan", "Dec", "Feb")
+	p.Run("update")
+	if got := strings.Join(operandsOf(p, "show", "all"), " "); got != "c/Nov c/Dec c/Jan c/Feb" {
+		t.Errorf("the updated comparison has %s", got)
+	}
+}

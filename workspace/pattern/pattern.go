@@ -78,7 +78,9 @@ func (p *Pattern) MatchRun(run workspace.Run) (Match, bool) {
 
 // matches orders the ids of some names by their keys.
 func (p *Pattern) matches(ids map[string]string) (matches []Match) {
-	for _, name := range slices.SortedFunc(maps.Keys(ids), analysis.CompareNatural) {
+	names := slices.Collect(maps.Keys(ids))
+	slices.SortFunc(names, analysis.SeriesOrder(names))
+	for _, name := range names {
 		match, _ := p.Match(name, ids[name])
 		matches = append(matches, match)
 	}

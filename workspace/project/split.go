@@ -110,13 +110,16 @@ func (step Derive) stepsOfSlices(cut *slicing.Series, earlier []storedSlice) ([]
 		names[s.Slice.Key], taken[s.Name] = s.Name, true
 	}
 	var steps []Derive
+	var made []string
 	for _, key := range cut.Keys {
 		if names[key] == "" {
 			names[key] = slicing.Name(step.Name, key, func(name string) bool { return taken[name] })
 			taken[names[key]] = true
 		}
-		steps = append(steps, step.ofKey(names[key], key))
+		steps, made = append(steps, step.ofKey(names[key], key)), append(made, names[key])
 	}
+	order := analysis.SeriesOrder(made)
+	slices.SortFunc(steps, func(a, b Derive) int { return order(a.Name, b.Name) })
 	for _, s := range earlier {
 		switch {
 		case cut.Has(s.Slice.Key) || s.Emptied() && !step.Replace:

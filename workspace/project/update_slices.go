@@ -368,9 +368,15 @@ func (o newOperand) isLike(input workspace.Input) bool {
 
 // joining puts the operand in its place among those of its pattern.
 func (o newOperand) joining(inputs []workspace.Input) []workspace.Input {
-	at := max(0, slices.IndexFunc(inputs, o.isLike))
+	names := []string{o.Name}
+	for _, input := range inputs {
+		if o.isLike(input) {
+			names = append(names, input.Name)
+		}
+	}
+	at, order := max(0, slices.IndexFunc(inputs, o.isLike)), analysis.SeriesOrder(names)
 	for k, input := range inputs {
-		if o.isLike(input) && analysis.CompareNatural(input.Name, o.Name) < 0 {
+		if o.isLike(input) && order(input.Name, o.Name) < 0 {
 			at = k + 1
 		}
 	}
