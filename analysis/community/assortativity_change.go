@@ -23,7 +23,8 @@ type Measured struct {
 type MixingComparison struct {
 	Runs        []Coefficient  `json:"runs"`
 	Differences []Difference   `json:"differences"`
-	PValue      analysis.Float `json:"p_value"` // of any difference: the least adjusted one
+	Step        *Step          `json:"step,omitempty"` // the clearest, if three or more runs are a sequence in time
+	PValue      analysis.Float `json:"p_value"`        // of any difference: the least adjusted one
 }
 
 // A Coefficient is one assortativity, with its 95% interval.
@@ -46,7 +47,7 @@ type Difference struct {
 	SE        analysis.Float `json:"se"`
 	Low       analysis.Float `json:"low"`
 	High      analysis.Float `json:"high"`
-	PAdjusted analysis.Float `json:"p_adjusted"` // by Holm's method, over all the differences
+	PAdjusted analysis.Float `json:"p_adjusted"` // by Holm's method, over all the differences and steps
 	Finding   bool           `json:"finding"`
 }
 
@@ -58,12 +59,13 @@ const MostPairedInFull = 12
 // with a node that is in both networks deleted from both at once, and a pair of such nodes taken as one unit.
 func CompareAssortativities(ctx context.Context, all []Measured) (*MixingComparison, error) {
 	c := &MixingComparison{PValue: analysis.NoFloat()}
-	influences := make([]*influence, len(all))
+	influences, names := make([]*influence, len(all)), make([]string, len(all))
 	for k, measured := range all {
 		m, err := Assortativity(ctx, measured.Network, measured.Groups, AssortativityOptions{Found: measured.Found})
 		if err != nil {
 			return nil, err
 		}
+		names[k] = measured.Name
 		nodes := measured.Network.NodeCount()
 		c.Runs = append(c.Runs, Coefficient{measured.Name, measured.Groups.Name, nodes, m.Assortativity, m.Low, m.High})
 		if m.SE.Exists() {
@@ -82,8 +84,17 @@ func CompareAssortativities(ctx context.Context, all []Measured) (*MixingCompari
 			pValues[k] = d.test(all[d.First].Network, all[d.Second].Network, influences[d.First], influences[d.Second])
 		}
 	})
-	for k, p := range analysis.Holm(pValues) {
+	var steps []Step
+	var ofSteps []float64
+	if analysis.InTimeOrder(names) {
+		steps, ofSteps = testSteps(all, c.Runs, influences)
+	}
+	adjusted := analysis.Holm(slices.Concat(pValues, ofSteps))
+	c.Step = clearestStep(steps, ofSteps, adjusted[len(pValues):])
+	for k, p := range adjusted[:len(pValues)] {
 		c.Differences[k].PAdjusted, c.Differences[k].Finding = analysis.Float(p), p <= Level
+	}
+	for _, p := range adjusted {
 		if !math.IsNaN(p) && !(c.PValue <= analysis.Float(p)) {
 			c.PValue = analysis.Float(p)
 		}

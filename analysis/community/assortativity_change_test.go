@@ -1,6 +1,7 @@
 package community
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -121,5 +122,80 @@ func TestACoefficientDoesNotDifferFromItselfAndFoundGroupsAreNotCompared(t *test
 	}
 	if many := must(CompareAssortativities(t.Context(), slices.Repeat([]Measured{same}, 20))); len(many.Differences) != 19+18 {
 		t.Errorf("20 runs give %d differences", len(many.Differences))
+	}
+}
+
+// drawSeries draws 30 days of 120 people in 3 groups. A share of the dyads last from one day to the next. From day 18 on, the
+// chance of a new tie within a group is multiplied by rise.
+func drawSeries(seed uint64, lasting, rise float64) (days []Measured) {
+	const nodes = 120
+	random := analysis.Random(seed, 0)
+	labels := make([]int32, nodes)
+	for i := range labels {
+		labels[i] = int32(i % 3)
+	}
+	var tied [nodes][nodes]bool
+	for day := range 30 {
+		var list network.EdgeList
+		for i := range int32(nodes) {
+			for j := range i {
+				chance := 0.04
+				if labels[i] == labels[j] {
+					chance = 0.1 * math.Pow(rise, float64(analysis.OneIf(day >= 18)))
+				}
+				if day == 0 || random.Float64() >= lasting {
+					tied[i][j] = random.Float64() < chance
+				}
+				if tied[i][j] {
+					list.AddWeighted(i, j, 1)
+				}
+			}
+		}
+		net := must(network.FromEdges(network.NumberedIDs(nodes), list, false))
+		days = append(days, Measured{Name: fmt.Sprint("day/", day), Network: net, Groups: attribute(labels)})
+	}
+	return days
+}
+
+func TestASeriesShowsAStepThatNoTwoRunsDo(t *testing.T) {
+	var stepsFound, pairsFound, falseAlarms int
+	for seed := range uint64(10) {
+		c := must(CompareAssortativities(t.Context(), drawSeries(seed, 0, 1.4)))
+		stepsFound += analysis.OneIf(c.Step.Finding && c.PValue <= Level && c.Step.From >= 16 && c.Step.From <= 20)
+		pairsFound += analysis.OneIf(slices.ContainsFunc(c.Differences, func(d Difference) bool { return d.Finding }))
+		falseAlarms += analysis.OneIf(must(CompareAssortativities(t.Context(), drawSeries(seed, 0.9, 1))).Step.Finding)
+	}
+	if stepsFound < 9 || pairsFound >= stepsFound || falseAlarms > 0 {
+		t.Errorf("of 10 series, %d show the step and %d a pair; with lasting ties and no step, %d show one",
+			stepsFound, pairsFound, falseAlarms)
+	}
+}
+
+func TestTheErrorOfAStepAgreesWithDeletingEachNode(t *testing.T) {
+	var all []Measured
+	var parts []part
+	for k := range 3 {
+		net, labels := mixedNetwork(uint64(k), false, true)
+		parts = append(parts, part{net, labels, slices.Repeat([]bool{true}, 30)})
+		all = append(all, parts[k].measured())
+		all[k].Name = fmt.Sprint("wave", k)
+	}
+	step := must(CompareAssortativities(t.Context(), all)).Step
+	weights := [][]float64{1: {-1, 0.5, 0.5}, 2: {-0.5, -0.5, 1}}[step.From]
+	byGroup := make([][]float64, 4)
+	for i, group := range parts[0].labels {
+		var estimate float64
+		for k, p := range parts {
+			net, labels := p.without(i)
+			estimate += weights[k] * coefficient(net, nil, labels, 4)
+		}
+		byGroup[group] = append(byGroup[group], estimate)
+	}
+	var variance float64
+	for _, estimates := range byGroup[:3] { // the last group has one node
+		variance += float64(len(estimates)) * stat.Variance(estimates, nil)
+	}
+	if want := math.Sqrt(variance); math.Abs(step.SE/want-1) > 1e-4 {
+		t.Errorf("the standard error is %v, want %v", step.SE, want)
 	}
 }

@@ -28,12 +28,14 @@ func findings(c *comparison) []difference {
 	return found
 }
 
+func hasStep(c *comparison) bool { return c.Step != nil && c.Step.Finding }
+
 // ComparisonHeadline says whether the assortativities differ.
 func ComparisonHeadline(c *comparison) string {
 	switch {
 	case !c.PValue.Exists():
 		return "not tested"
-	case len(findings(c)) == 0:
+	case len(findings(c)) == 0 && !hasStep(c):
 		return fmt.Sprintf("no difference found, p = %.2g", c.PValue)
 	}
 	return fmt.Sprintf("assortativities differ, p = %.2g", c.PValue)
@@ -62,6 +64,9 @@ func ComparisonSection(s *document.Section, c *comparison) {
 	if len(c.Runs) > community.MostPairedInFull {
 		pairs = "Each run was compared with the first and with the one before it."
 	}
+	if c.Step != nil {
+		pairs += " The mean of the runs from each one on was also set against that of those before, with a jackknife over nodes."
+	}
 	s.Section("Methods").Textf("%s The variance of a difference comes from deleting one node at a time, from both networks at "+
 		"once where both have it, and takes only dyads that share no node as independent. The two-sided p-values are "+
 		"adjusted by Holm’s method, and the least of them tests for any difference.", pairs)
@@ -81,11 +86,18 @@ func verdict(c *comparison) string {
 	tested := seq.Filter(c.Differences, func(d difference) bool { return d.PAdjusted.Exists() })
 	found := findings(c)
 	lead := fmt.Sprintf("The assortativities differ (p = %.2g).", c.PValue)
+	if hasStep(c) {
+		lead += fmt.Sprintf(" The clearest step is from %s on: the mean is %.3f, against %.3f before (difference %+.3f, "+
+			"95%% interval %.3f to %.3f).", c.Runs[c.Step.From].Name, c.Step.After, c.Step.Before, c.Step.After-c.Step.Before,
+			c.Step.Low, c.Step.High)
+	}
 	switch {
+	case len(found) == 0 && hasStep(c):
+		return prose.Sentences(lead, "No difference between two single runs passes the test.", leftOut)
 	case len(found) == 0:
 		lead, found = fmt.Sprintf("The test finds no difference between the assortativities (p = %.2g).", c.PValue), tested
 	case len(tested) > 1:
-		lead += fmt.Sprintf(" Of %d differences, %d %s the test.", len(tested), len(found),
+		lead += fmt.Sprintf(" Of %d differences between two runs, %d %s the test.", len(tested), len(found),
 			prose.Agreeing(len(found), "passes", "pass"))
 	}
 	d := slices.MaxFunc(found, func(a, b difference) int { return cmp.Compare(math.Abs(a.Estimate), math.Abs(b.Estimate)) })
