@@ -152,9 +152,13 @@ func TestWavesNamedByMonthsAreTakenInTheOrderOfTime(t *testing.T) {
 		p.Run("import", "waves.csv", "--name", "w", "--replace")
 	}
 	importWaves("Nov", "Jan", "Dec")
-	runLines(p, `
-		derive w --name w --split layer
-		fit communities w/* --rewirings 0 --label c`)
+	p.Write("waves.csv", p.Read("waves.csv")+"a,c,Nov\n")
+	p.Run("import", "waves.csv", "--name", "w", "--replace")
+	_, listed, _ := strings.Cut(p.Run("derive", "w", "--name", "w", "--split", "layer").Stdout, "events\n")
+	if got := strings.Join(strings.Fields(listed), " "); got != "w/Nov 6 2 4 4 w/Dec 6 2 3 3 w/Jan 6 2 3 3" {
+		t.Errorf("derive listed %s", got)
+	}
+	p.Run("fit", "communities", "w/*", "--rewirings", "0", "--label", "c")
 	if got := strings.Join(operandsOf(p, "compare", "c/*", "--label", "all"), " "); got != "c/Nov c/Dec c/Jan" {
 		t.Errorf("compare took %s", got)
 	}
@@ -162,5 +166,24 @@ func TestWavesNamedByMonthsAreTakenInTheOrderOfTime(t *testing.T) {
 	p.Run("update")
 	if got := strings.Join(operandsOf(p, "show", "all"), " "); got != "c/Nov c/Dec c/Jan c/Feb" {
 		t.Errorf("the updated comparison has %s", got)
+	}
+}
+
+func TestManySlicesAreCountedAndNotAllListed(t *testing.T) {
+	p := clitest.New(t)
+	rows := "source,target,wave\n"
+	for wave := range 12 {
+		rows += fmt.Sprintf("a,b,%[1]d\nb,c,%[1]d\nc,d,%[1]d\n", wave)
+	}
+	p.Write("w.csv", rows)
+	runLines(p, `
+		import w.csv
+		derive w --name w --split layer
+		fit communities w/* --rewirings 0`)
+	if got := p.Run("compare", "w/*").Stdout; !strings.Contains(got, "w/6, w/7 and 4 more\n") {
+		t.Errorf("compare printed\n%s", got)
+	}
+	if got := p.Run("purge", "w/0", "--yes", "--why", "a test").Stderr; !strings.Contains(got, "by w, 11 networks like w/*;") {
+		t.Errorf("purge warned\n%s", got)
 	}
 }

@@ -77,7 +77,7 @@ func purgeWarnings(p workspace.Purge) (warnings []string) {
 		}
 	}
 	add("these files were written from it, and are yours to delete: %s", written)
-	add("the same node ids are still held by %s; purge each that is about the same people", p.Twins)
+	add("the same node ids are still held by %s; purge each that is about the same people", foldSlices(p.Twins))
 	add("these look like copies from an upgrade, but not of this log, so they were left; delete them if they hold it: %s",
 		p.OtherCopies)
 	add("the label of an erased run is still a word in the command of these entries, which do not rest on it: %s; "+
@@ -85,12 +85,30 @@ func purgeWarnings(p workspace.Purge) (warnings []string) {
 	return warnings
 }
 
+// foldSlices counts the names that share a folder, if there are many, and keeps the others.
+func foldSlices(names []string) (folded []string) {
+	folderOf := func(name string) string { return name[:strings.LastIndex(name, "/")+1] }
+	sizes := map[string]int{}
+	for _, name := range names {
+		sizes[folderOf(name)]++
+	}
+	for _, name := range names {
+		if folder := folderOf(name); folder != "" && sizes[folder] > analysis.MostListed {
+			name = fmt.Sprintf("%s like %s*", document.Count(sizes[folder], "network"), folder)
+		}
+		if !slices.Contains(folded, name) {
+			folded = append(folded, name)
+		}
+	}
+	return folded
+}
+
 func describePurge(p workspace.Purge) string {
-	networks := strings.Join(append([]string{p.Network}, p.Derived...), ", ")
+	networks := strings.Join(append([]string{p.Network}, foldSlices(p.Derived)...), ", ")
 	text := fmt.Sprintf("%s of %s, with %s, %s and %s", document.Count(p.Versions, "version"), networks,
 		document.Count(p.Runs, "run"), document.Count(p.Comparisons, "comparison"), document.Count(p.Notes, "note"))
 	if len(p.Elsewhere) > 0 {
-		text += fmt.Sprintf(" (counting the runs on %s that drew on them)", strings.Join(p.Elsewhere, ", "))
+		text += fmt.Sprintf(" (counting the runs on %s that drew on them)", strings.Join(foldSlices(p.Elsewhere), ", "))
 	}
 	if len(p.Copies) > 0 {
 		text += ", and what upgrades kept of the workspace: " + strings.Join(p.Copies, ", ")

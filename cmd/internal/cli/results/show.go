@@ -197,7 +197,7 @@ func (s shownRun) comparisonTitle() string {
 		return "update " + s.ID + ": " + s.Headline
 	}
 	title := fmt.Sprintf("comparison %s (%s): %s",
-		strings.TrimSpace(s.ID+" "+s.Label), s.Kind, strings.Join(project.InputNames(s.Operands), ", "))
+		strings.TrimSpace(s.ID+" "+s.Label), s.Kind, analysis.ListSome(project.InputNames(s.Operands)))
 	if s.Status != workspace.Done {
 		title += ", " + spellOutcome(s.Run)
 	}
