@@ -100,6 +100,9 @@ func verdict(c *comparison) string {
 		lead += fmt.Sprintf(" Of %d differences between two runs, %d %s the test.", len(tested), len(found),
 			prose.Agreeing(len(found), "passes", "pass"))
 	}
+	if len(found) == 0 { // only steps were tested
+		return prose.Sentences(lead, leftOut)
+	}
 	d := slices.MaxFunc(found, func(a, b difference) int { return cmp.Compare(math.Abs(a.Estimate), math.Abs(b.Estimate)) })
 	subject := "The difference"
 	if len(found) > 1 {
