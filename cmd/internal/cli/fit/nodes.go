@@ -81,16 +81,18 @@ func measureNodes(ctx context.Context, a *app.App, step project.Fit) (table.Tabl
 		return run.Model.Tables()[0].Make(ctx, run.Inputs)
 	}
 	var runs []pattern.Match
+	var warnings results.Remarks
 	for attempt := range p.FitEach(ctx, step, networks) {
 		if attempt.Err != nil {
 			return table.Table{}, analysis.Errorf("%s: %w", attempt.Name, attempt.Err)
 		}
 		for _, warning := range attempt.Run.Record.Warnings {
-			a.Out.Warn(attempt.Name + ": " + warning.Spell(app.AsFlag))
+			warnings.Add(attempt.Name, warning.Spell(app.AsFlag))
 		}
 		attempt.ID = attempt.Run.Record.ID
 		runs = append(runs, attempt.Match)
 	}
+	a.Out.Warn(warnings.Spell(len(runs))...)
 	stacked, err := p.ExportStacked(ctx, runs, project.ExportRequest{Tables: true})
 	return stacked.Table, err
 }

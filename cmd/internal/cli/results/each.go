@@ -16,13 +16,13 @@ import (
 func PrintAttempts(ctx context.Context, a *app.App, p *project.Project, attempts iter.Seq[project.Attempt]) error {
 	list := []shownRun{}
 	var names []string
-	var warnings, failures remarks
+	var warnings, failures Remarks
 	var firstErr error
 	for attempt := range attempts {
 		names = append(names, attempt.Name)
 		if attempt.Err != nil {
 			firstErr = cmp.Or(firstErr, attempt.Err)
-			failures.add(attempt.Name, analysis.SpellError(attempt.Err, app.AsFlag))
+			failures.Add(attempt.Name, analysis.SpellError(attempt.Err, app.AsFlag))
 			continue
 		}
 		printer := runPrinter{App: a, project: p, run: attempt.Run.Record}
@@ -34,7 +34,7 @@ func PrintAttempts(ctx context.Context, a *app.App, p *project.Project, attempts
 			return err
 		}
 		list = append(list, shown)
-		warnings.add(attempt.Name, warned...)
+		warnings.Add(attempt.Name, warned...)
 	}
 	if len(list) == 0 && len(failures) == 1 {
 		return firstErr
@@ -42,11 +42,11 @@ func PrintAttempts(ctx context.Context, a *app.App, p *project.Project, attempts
 	if err := a.Out.Emit(list, func() { a.Out.Table(attemptsTable(list)) }); err != nil {
 		return err
 	}
-	a.Out.Warn(warnings.spell(len(list))...)
+	a.Out.Warn(warnings.Spell(len(list))...)
 	if firstErr == nil || ctx.Err() != nil {
 		return firstErr
 	}
-	for _, failure := range failures.spell(len(names)) {
+	for _, failure := range failures.Spell(len(names)) {
 		a.Out.Fail("no result: ", failure)
 	}
 	return analysis.InputErrorf("%d of the %d gave no result, and the other %d are stored",
@@ -59,15 +59,16 @@ func attemptsTable(list []shownRun) table.Table {
 	})
 }
 
-// remarks holds what was said of the matches of a pattern, so that what was said of several is printed once.
-type remarks []remark
+// Remarks holds what was said of the matches of a pattern, so that what was said of several is printed once.
+type Remarks []remark
 
 type remark struct {
 	text  string
 	about []string
 }
 
-func (r *remarks) add(name string, texts ...string) {
+// Add notes what was said of one match.
+func (r *Remarks) Add(name string, texts ...string) {
 	for _, text := range texts {
 		k := slices.IndexFunc(*r, func(earlier remark) bool { return earlier.text == text })
 		if k < 0 {
@@ -78,8 +79,8 @@ func (r *remarks) add(name string, texts ...string) {
 	}
 }
 
-// spell puts before each remark whom it is about, unless that is all of the matches.
-func (r remarks) spell(matches int) (lines []string) {
+// Spell puts before each remark whom it is about, unless that is all of the matches.
+func (r Remarks) Spell(matches int) (lines []string) {
 	for _, remark := range r {
 		line := remark.text
 		if len(remark.about) < matches {

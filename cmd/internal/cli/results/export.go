@@ -128,13 +128,13 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 	if err != nil {
 		return err
 	}
-	var warnings remarks
+	var warnings Remarks
 	for k, exported := range outgoing {
 		for _, warning := range slices.Concat(exported.Warnings, altered[k]) {
-			warnings.add(exported.path, warning.Spell(app.AsFlag))
+			warnings.Add(exported.path, warning.Spell(app.AsFlag))
 		}
 	}
-	a.Out.Warn(warnings.spell(len(outgoing))...)
+	a.Out.Warn(warnings.Spell(len(outgoing))...)
 	return nil
 }
 
