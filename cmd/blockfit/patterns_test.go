@@ -187,3 +187,32 @@ func TestManySlicesAreCountedAndNotAllListed(t *testing.T) {
 		t.Errorf("purge warned\n%s", got)
 	}
 }
+
+func TestAWaveInWhichNoPairMetTwiceIsComparedWithTheOthers(t *testing.T) {
+	p := clitest.New(t)
+	rows, nodes := "source,target,wave\nn0,n1,2\n", "id,side,team\n"
+	for i := range 30 {
+		nodes += fmt.Sprintf("n%d,%d,%s\n", i, i%3, []string{"", "red", "blue"}[min(i, 1+i%2)])
+		for _, apart := range []int{1, 3, 7} {
+			rows += fmt.Sprintf("n%[1]d,n%[2]d,1\nn%[1]d,n%[2]d,2\n", i, (i+apart)%30)
+		}
+	}
+	p.Write("w.csv", rows)
+	p.Write("nodes.csv", nodes)
+	runLines(p, `
+		import w.csv --nodes nodes.csv --merge sum
+		derive w --name w --split layer`)
+	for flag, family := range map[string]string{"--seed=1": "poisson", "--family=bernoulli": "bernoulli"} {
+		for _, fit := range clitest.JSON[[]auditedRun](p, "fit", "blocks", "w/*", "--by", "side", flag) {
+			if !strings.Contains(string(fit.Options), family) {
+				t.Errorf("with %s, %s has the options %s", flag, fit.Network, fit.Options)
+			}
+		}
+		if got := p.Run("compare", "w/*").Stdout; !strings.Contains(got, "There is no evidence that") {
+			t.Errorf("with %s, compare printed\n%s", flag, got)
+		}
+	}
+	if got := p.Run("nodes", "w/*", "--by", "team").Stderr; strings.Count(got, "lack team") != 1 {
+		t.Errorf("a warning about every wave should be given once:\n%s", got)
+	}
+}

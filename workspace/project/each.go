@@ -1,12 +1,14 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"iter"
 	"slices"
 
+	"blockfit/analysis/blockmodel"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
 	"blockfit/workspace/pattern"
@@ -62,12 +64,21 @@ type Attempt struct {
 
 // FitEach takes the step on each of the networks, with a copy of its model, and labels the runs LABEL/KEY. A network that
 // cannot be fitted does not stop the others, but an interruption does.
+//
+// Known blocks take counts by default if any network has weights, so that a quiet day on which no pair met twice can be compared.
 func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Match) iter.Seq[Attempt] {
 	pinned := slices.Concat(step.Pinned, pattern.Mark(networks))
+	weighted := slices.ContainsFunc(networks, func(network pattern.Match) bool {
+		v, err := p.Version(ctx, network.ID) // its own fit reports the error
+		return err == nil && v.Weighted
+	})
 	return attempts(ctx, networks, func(network pattern.Match) (*Recorded, error) {
 		model, err := p.withOptionsOf(step.Model)
 		if err != nil {
 			return nil, err
+		}
+		if known, ok := model.(*models.Blocks); ok && weighted {
+			known.Options.Family = cmp.Or(known.Options.Family, blockmodel.Poisson)
 		}
 		run, err := p.Fit(ctx, Fit{network.ID, model, step.Seed, network.Label(step.Label), pinned})
 		if run != nil { // run:last keeps the meaning that it had for the first
