@@ -99,10 +99,11 @@ func fitsWhere(names []string, holds func(fit int) bool) string {
 
 // theRuns is the subject of a sentence on all the fits.
 func (c comparison) theRuns() string {
-	if names := c.names(); len(names) > 4 {
+	names := c.names()
+	if len(names) > 4 && c.Test != nil && c.Test.Sequence {
 		return fmt.Sprintf("%d runs from %s to %s", len(names), names[0], names[len(names)-1])
 	}
-	return "runs " + prose.Series(c.names(), prose.MostNamed)
+	return "runs " + prose.Series(names, prose.MostNamed)
 }
 
 // opening leads with the test of change, and names as changed only what that supports.
