@@ -164,47 +164,72 @@ func (p planting) write(b *harness.Bench, stream int) (input harness.Input, trut
 	return writeGraph(b, fmt.Sprintf("%d nodes in %d planted groups", p.nodes, p.groups), p.nodes, edges), truth
 }
 
-// studyPosteriorCalibration plants groups so weak that the shortest description often has a single block.
-func studyPosteriorCalibration(b *harness.Bench) {
-	plantings := append(slices.Repeat([]planting{{2, 300, 2}, {3, 240, 2.2}}, 3),
-		planting{2, 1000, 2}, planting{3, 1200, 2.2}, planting{2, 2000, 2})
-	var stated, right, nodes [10]float64 // by tenths of the probability
-	var unmixed, undivided int
-	for k, planted := range plantings {
-		input, truth := planted.write(b, k)
-		_, p := samplePosterior(b, input, true)
-		labels := p.Memberships.Labels()
-		if !p.Mixed {
-			unmixed++
-			continue
-		}
-		if p.BlocksMean < 1.5 { // being in the only block is no claim about a node's group
-			undivided++
-			continue
-		}
-		matched := partition.Cross(labels, truth).Match()
-		for v, r := range labels {
-			probability := p.Memberships.Probability(int32(v), r)
-			tenth := min(int(10*probability-0.5), 9)
-			nodes[tenth]++
-			stated[tenth] += probability
-			isRight := func(c partition.Cell) bool { return c.Row == r && c.Column == truth[v] }
-			right[tenth] += float64(analysis.OneIf(slices.ContainsFunc(matched, isRight)))
+// A calibration counts nodes by the tenth that is nearest to the probability of their likeliest block.
+type calibration [10]struct{ nodes, stated, right float64 }
+
+// add counts a node as right if its likeliest block is that of most of its planted group. Several groups may have the same
+// block, so a posterior that joins groups is judged on what it does claim.
+func (c *calibration) add(memberships *sbm.Memberships, truth []int32) {
+	labels := memberships.Labels()
+	homes := map[int32]partition.Cell{}
+	for _, cell := range partition.Cross(truth, labels).Cells {
+		if cell.Nodes > homes[cell.Row].Nodes {
+			homes[cell.Row] = cell
 		}
 	}
-	var rows [][]string
-	for tenth := 5; tenth < len(nodes); tenth++ {
-		n := nodes[tenth]
-		want, got := stated[tenth]/n, right[tenth]/n
+	for v, r := range labels {
+		probability := memberships.Probability(int32(v), r)
+		tenth := &c[min(int(10*probability-0.5), 9)]
+		tenth.nodes++
+		tenth.stated += probability
+		tenth.right += float64(analysis.OneIf(homes[truth[v]].Column == r))
+	}
+}
+
+func (c *calibration) rows(networks string) (rows [][]string) {
+	for tenth := 5; tenth < len(c); tenth++ {
+		n := c[tenth].nodes
+		want, got := c[tenth].stated/n, c[tenth].right/n
 		margin := 0.01 + 3*math.Sqrt(want*(1-want)/n)
 		rows = append(rows, []string{
-			fmt.Sprintf("%d%%", 10*tenth+10), fmt.Sprint(n), fmt.Sprintf("%.1f%%", 100*want), fmt.Sprintf("%.1f%%", 100*got),
+			networks, fmt.Sprintf("%d%%", 10*tenth+10), fmt.Sprint(n),
+			fmt.Sprintf("%.1f%%", 100*want), fmt.Sprintf("%.1f%%", 100*got),
 			harness.Targetf(math.Abs(got-want) <= margin, "within %.1f points", 100*margin).String(),
 		})
 	}
-	caption := fmt.Sprintf("How often a node's likeliest block is its planted one, in %d networks. "+
-		"They have 240 to 2,000 nodes, two or three groups, a mean degree of %d, and about twice the least signal that can be "+
-		"detected. Left out are %d whose chains did not mix, and %d whose posterior favours a single block.",
-		len(plantings), plantedDegree, unmixed, undivided)
-	b.Table(caption, []string{"Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
+	return rows
+}
+
+// studyPosteriorCalibration plants groups so weak that the shortest description often has a single block. The sampler was
+// tuned on other networks of these kinds.
+func studyPosteriorCalibration(b *harness.Bench) {
+	const firstStream = 100
+	plantings := append(slices.Repeat([]planting{{2, 300, 2}, {3, 240, 2.2}}, 3),
+		planting{2, 1000, 2}, planting{3, 1200, 2.2}, planting{2, 2000, 2})
+	var all, mixed calibration
+	var networks [][]string
+	unmixed := 0
+	for k, planted := range plantings {
+		input, truth := planted.write(b, firstStream+k)
+		_, p := samplePosterior(b, input, true)
+		all.add(p.Memberships, truth)
+		if p.Mixed {
+			mixed.add(p.Memberships, truth)
+		} else {
+			unmixed++
+		}
+		networks = append(networks, []string{
+			input.Name, fmt.Sprintf("%.2f", p.BlocksMean), fmt.Sprintf("%.0f", min(p.ESS, p.BlocksESS)),
+			[]string{"no", "yes"}[analysis.OneIf(p.Mixed)],
+		})
+	}
+	caption := fmt.Sprintf("The default posterior of networks with a mean degree of %d, and about twice the least signal that "+
+		"can be detected. The chains of %d of the %d did not mix.", plantedDegree, unmixed, len(plantings))
+	b.Table(caption, []string{"Network", "Mean blocks", "Effective draws", "Mixed"}, networks)
+	rows := all.rows("all")
+	if unmixed > 0 {
+		rows = append(mixed.rows("mixed"), rows...)
+	}
+	b.Table("How often a node's likeliest block is that of most of its planted group, in those networks.",
+		[]string{"Networks", "Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
 }

@@ -11,6 +11,7 @@ import (
 // A recorder runs one chain, and keeps what the summary needs of it in bounded memory.
 type recorder struct {
 	chain  *mergesplit.Chain
+	sweep  func() // takes the chain to its next draw
 	sweeps int
 
 	points     history[point]
@@ -41,8 +42,10 @@ func newRecorder(ctx context.Context, target *mergesplit.Target, p Problem, k in
 	random := analysis.Random(p.Seed, firstStream+uint64(k))
 	start := p.disperse(k, p.unfold(ctx, target, p.Fits[k], random), random)
 	draws := max(min(mostDraws, mostLabels/p.Graph.Nodes), 32)
+	chain := mergesplit.NewChain(target, start, countBlocks(p.Fits[0][0]), random)
 	return &recorder{
-		chain:          mergesplit.NewChain(target, start, countBlocks(p.Fits[0][0]), random),
+		chain:          chain,
+		sweep:          p.sweeper(chain),
 		points:         history[point]{limit: mostPoints, stride: 1},
 		partitions:     history[draw]{limit: draws, stride: 1},
 		shortest:       p.Fits[k],
@@ -50,12 +53,31 @@ func newRecorder(ctx context.Context, target *mergesplit.Target, p Problem, k in
 	}
 }
 
+// sweeper returns the way to sweep a chain, which is tempered if a small network has a few large blocks.
+//
+// To gain or lose a weak block, a chain must pass through divisions that say nothing about the edges. They are longer by up to
+// ln 2 for each node, and rare even in sum. A temperature of 1 + heat / N makes them up to 2^heat times as common. The
+// passage takes more sweeps the more nodes there are, so in a large network the time on the warm rungs would be lost.
+func (p Problem) sweeper(chain *mergesplit.Chain) func() {
+	const (
+		heat          = 7.0 // from one rung to the next
+		mostNodes     = 800
+		mostBlocks    = 4
+		smallestBlock = 60 // on average
+	)
+	nodes, blocks := p.Graph.Nodes, countBlocks(p.Fits[0][0])
+	if nodes > mostNodes || blocks > mostBlocks || nodes < smallestBlock*blocks || p.MinBlocks == p.MaxBlocks {
+		return chain.Sweep
+	}
+	return mergesplit.NewTempering(chain, heat/float64(nodes)).Sweep
+}
+
 // advance sweeps until the chain has made that many sweeps in all.
 func (r *recorder) advance(ctx context.Context, sweeps int) {
 	c, progress := r.chain, analysis.ProgressOf(ctx)
 	rounding := c.Graph.Rounding()
 	for ; r.sweeps < sweeps && ctx.Err() == nil; r.sweeps++ {
-		c.Sweep()
+		r.sweep()
 		progress.Add(1)
 		if r.points.wants(r.sweeps) {
 			r.points.add(point{c.Length(), float64(c.Blocks()), float64(c.Depth())})

@@ -24,8 +24,9 @@ const (
 	fewestSweeps = 40
 	leastWork    = 50e6
 	usualWork    = 3000e6 // after which it is enough that the chains have mixed
-	budgetSweeps = 400    // the budget is these or usualWork, whichever is more
-	trialShare   = 0.2    // of the budget, after which the chains stop if all of it would clearly not be enough
+	budgetWork   = 4 * usualWork
+	budgetSweeps = 400 // the budget is these or budgetWork, whichever is more
+	trialShare   = 0.2 // of the budget, after which the chains stop if all of it would clearly not be enough
 	soughtESS    = 2000
 	soughtRHat   = 1.01
 	warmupShare  = 0.2 // of the sweeps, however many they become
@@ -44,8 +45,8 @@ func (r *run) sample(ctx context.Context) (*Result, error) {
 		}
 		summary, work := r.summarise(), r.work()/effort
 		ofUsual := work / usualWork
-		ofBudget := min(ofUsual, float64(sweeps)/effort/budgetSweeps)
-		hopeless := ofBudget >= trialShare && max(summary.ESS, r.lateESS())/ofBudget < MinESS/2
+		ofBudget := min(work/budgetWork, float64(sweeps)/effort/budgetSweeps)
+		hopeless := ofBudget >= trialShare && max(r.leastESS(r.warmup()), r.leastESS(sweeps/2))/ofBudget < MinESS/2
 		spent := ofBudget >= nearlyAll || hopeless
 		precise := work >= leastWork && summary.ESS >= soughtESS*effort && summary.RHat <= soughtRHat
 		if spent || (precise || ofUsual >= nearlyAll) && summary.numbersAgree() {
@@ -56,7 +57,7 @@ func (r *run) sample(ctx context.Context) (*Result, error) {
 		}
 		growth := min(max(1.1*soughtESS*effort/summary.ESS, 1.3), 2.5, 1/ofUsual)
 		if ofUsual >= nearlyAll {
-			growth = min(1.5, 1/ofBudget)
+			growth = min(1.3, 1/ofBudget)
 		}
 		sweeps = int(math.Ceil(float64(sweeps) * growth))
 		stage = fmt.Sprintf("further sweeps of the posterior, which has %.0f effective draws", summary.ESS)
@@ -70,11 +71,12 @@ func (r *run) work() (work float64) {
 	return work
 }
 
-// lateESS is the effective size of the length in the second half of the sweeps. It shows that chains which were slow to leave
-// their starts have come to agree.
-func (r *run) lateESS() float64 {
-	_, ess := diagnose(r.series(r.chains[0].sweeps/2, func(p point) float64 { return p.length }))
-	return ess
+// leastESS is the effective size of the length or of the number of blocks from a sweep on, whichever is less. From a late
+// sweep, it shows that chains which were slow to leave their starts have come to agree.
+func (r *run) leastESS(from int) float64 {
+	_, ofLength := diagnose(r.series(from, func(p point) float64 { return p.length }))
+	_, ofBlocks := diagnose(r.series(from, func(p point) float64 { return p.blocks }))
+	return min(ofLength, ofBlocks)
 }
 
 func (s *Summary) numbersAgree() bool {

@@ -92,17 +92,18 @@ func (g *Graph) NewExactBlockCosts(corrected bool, partitions *ExactPartitions) 
 
 // Of returns the cost of a block of n nodes with the given edge ends.
 func (c *ExactBlockCosts) Of(n, out, in int32) float64 {
+	if !c.corrected {
+		return c.graph.BlockCost(false, n, out, in)
+	}
 	// This is multiplicative hashing, with 2³² times the fractional parts of the golden ratio and of √2.
 	scattered := (uint32(n)*0x9e3779b9 + uint32(in)*0x6a09e667) >> (32 - cacheBits)
 	entry := &c.cache[(scattered+uint32(out))%(1<<cacheBits)]
 	if entry.n == n && entry.out == out && entry.in == in {
 		return entry.cost
 	}
-	cost := c.graph.BlockCost(c.corrected, n, out, in)
-	if c.corrected {
-		for _, m := range [2]int32{out, in} {
-			cost += c.partitions.LogPartitions(m, n) - c.graph.Partitions.LogPartitions(m, n)
-		}
+	cost := c.graph.BlockCost(true, n, out, in)
+	for _, m := range [2]int32{out, in} {
+		cost += c.partitions.LogPartitions(m, n) - c.graph.Partitions.LogPartitions(m, n)
 	}
 	*entry = cachedCost{n, out, in, cost}
 	return cost

@@ -35,7 +35,8 @@ func NewTarget(g *description.Graph, model description.Model, fewest, most int) 
 type Chain struct {
 	*state
 	random      *rand.Rand
-	usualBlocks int // sets how many merges and splits a sweep tries, which must not depend on the present number
+	beta        float64 // the moves sample exp(-beta length); 1 except within [Tempering.Sweep]
+	usualBlocks int     // sets how many merges and splits a sweep tries, which must not depend on the present number
 	methods     []method
 	pair        pair
 }
@@ -43,7 +44,7 @@ type Chain struct {
 // NewChain starts a chain from a hierarchy, in the form that [description.Graph.Length] takes. It is fastest if the posterior
 // has about usualBlocks blocks.
 func NewChain(target *Target, levels [][]int32, usualBlocks int, random *rand.Rand) *Chain {
-	c := &Chain{state: newState(target, levels), random: random, usualBlocks: usualBlocks, methods: usualMethods}
+	c := &Chain{state: newState(target, levels), random: random, beta: 1, usualBlocks: usualBlocks, methods: usualMethods}
 	c.pair.waiting = make([]bool, target.Graph.Nodes)
 	return c
 }

@@ -249,6 +249,21 @@ func checkFrequencies(t *testing.T, chain *Chain, step func(*Chain), weights map
 	}
 }
 
+func TestTheMovesFollowTheTemperature(t *testing.T) {
+	const beta = 0.6
+	random := analysis.Random(3, 0)
+	target := NewTarget(shapes[0].graph(t, 5, random), description.Model{Corrected: true}, 1, 5)
+	weights := enumerate(target)
+	for name, weight := range weights {
+		weights[name] = math.Pow(weight, beta)
+	}
+	for _, kind := range kinds {
+		chain := NewChain(target, [][]int32{{0, 1, 2, 1, 0}}, 2, random)
+		chain.beta = beta
+		t.Run(kind.name, func(t *testing.T) { checkFrequencies(t, chain, kind.step, weights, kind.partial) })
+	}
+}
+
 func TestEachKindOfMoveSamplesThePosterior(t *testing.T) {
 	for k, shape := range shapes {
 		for _, nested := range []bool{false, true} {
@@ -275,6 +290,12 @@ func TestEachKindOfMoveSamplesThePosterior(t *testing.T) {
 				t.Run("sweeps", func(t *testing.T) {
 					checkFrequencies(t, NewChain(target, start, 2, random), (*Chain).Sweep, weights, false)
 				})
+				if k == 0 {
+					t.Run("tempered sweeps", func(t *testing.T) {
+						tempering := NewTempering(NewChain(target, start, 2, random), 0.5)
+						checkFrequencies(t, tempering.chain, func(*Chain) { tempering.Sweep() }, weights, false)
+					})
+				}
 			})
 		}
 	}

@@ -19,7 +19,7 @@ var usualMethods = []method{allocated, allocated, allocated, grown, grown, grown
 // choose makes a choice of Gibbs sampling between two blocks, of which the second is longer by delta. With a target,
 // it makes the target's k-th choice instead. It also returns the probability of the choice.
 func (c *Chain) choose(delta float64, target []bool, k int) (second bool, chance float64) {
-	odds := math.Exp(-math.Abs(delta)) // of the less likely block
+	odds := math.Exp(-c.beta * math.Abs(delta)) // of the less likely block
 	unlikely := odds / (1 + odds)
 	if target != nil {
 		second = target[k]

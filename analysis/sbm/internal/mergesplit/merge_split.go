@@ -128,7 +128,7 @@ func (c *Chain) trySplit(lv *level) {
 	forward := c.logPickInOneBlock(lv) - math.Log(mergesPerSplit)
 	forward += c.divide(lv, nil)
 	backward := c.logPickInTwoBlocks(lv)
-	if c.threshold() >= before-c.length+backward-forward {
+	if c.threshold() >= c.gainSince(before)+backward-forward {
 		c.merge(lv)
 		c.length = before
 	}
@@ -144,7 +144,7 @@ func (c *Chain) tryMerge(lv *level) {
 	forward := c.logPickInTwoBlocks(lv) + math.Log(mergesPerSplit)
 	delta := c.merge(lv)
 	// A split must give back the two blocks with a log probability above this. That is costly to learn, and at most 0.
-	needed := c.threshold() - (before - c.length + c.logPickInOneBlock(lv) - forward)
+	needed := c.threshold() - (c.gainSince(before) + c.logPickInOneBlock(lv) - forward)
 	c.move(lv, c.open(lv, p.secondParent), -delta) // the merged items are still the gathered ones
 	c.length = before
 	if needed >= 0 {
@@ -170,7 +170,7 @@ func (c *Chain) tryResplit(lv *level) {
 	c.merge(lv)
 	forward += c.divide(lv, nil)
 	p.after = p.division(lv, p.after)
-	needed := c.threshold() - (before - c.length + c.logPickInTwoBlocks(lv) - forward)
+	needed := c.threshold() - (c.gainSince(before) + c.logPickInTwoBlocks(lv) - forward)
 	if needed >= 0 || slices.Equal(p.after, p.before) {
 		c.redivide(lv, p.before)
 		c.length = before

@@ -14,6 +14,9 @@ var logUniformChance = math.Log(uniformChance)
 // threshold returns ln u for a uniform u. Metropolis and Hastings accept a move whose log ratio is above it.
 func (c *Chain) threshold() float64 { return -c.random.ExpFloat64() }
 
+// gainSince returns the log of the present weight over that of an earlier length.
+func (c *Chain) gainSince(length float64) float64 { return c.beta * (length - c.length) }
+
 // suggest draws a block for the gathered item, which is in block r. It follows one of the item's edges to a block t, and
 // one of t's edges back: Peixoto, Phys. Rev. E 89, 012804 (2014). So it suits any pattern of blocks.
 func (c *Chain) suggest(lv *level, r int32) int32 {
@@ -94,8 +97,38 @@ func parentChance(lv *level, r, parent int32) float64 {
 func (c *Chain) moveItem(lv *level, item int32) {
 	const offers = 3
 	c.gather(lv, item)
+	if lv.isRedrawn(lv.label[item]) {
+		c.redraw(lv, lv.label[item])
+	}
 	for range offers {
 		c.offer(lv, lv.label[item])
+	}
+}
+
+// isRedrawn reports whether an item of block r passes between blocks by redraw, and not by tryTransfer. Among a few blocks
+// it is quicker to price them all.
+func (lv *level) isRedrawn(r int32) bool {
+	const fewBlocks = 4
+	return len(lv.used[lv.mode[r]]) <= fewBlocks && lv.size(r) > 1
+}
+
+// redraw draws the block of the gathered item, which is not alone in r, from its posterior given all the others.
+func (c *Chain) redraw(lv *level, r int32) {
+	const largestExponent = 700 // which leaves the total finite
+	chosen, chosenDelta, total := r, 0.0, 1.0
+	for _, s := range lv.used[lv.mode[r]] {
+		if s == r {
+			continue
+		}
+		delta := c.delta(lv, s)
+		weight := math.Exp(min(-c.beta*delta, largestExponent))
+		total += weight
+		if c.random.Float64()*total < weight {
+			chosen, chosenDelta = s, delta
+		}
+	}
+	if chosen != r {
+		c.move(lv, chosen, chosenDelta)
 	}
 }
 
@@ -103,6 +136,9 @@ func (c *Chain) moveItem(lv *level, item int32) {
 func (c *Chain) offer(lv *level, r int32) {
 	if c.random.Float64() < birthChance {
 		c.tryBirth(lv, r)
+		return
+	}
+	if lv.isRedrawn(r) {
 		return
 	}
 	switch s := c.suggest(lv, r); {
@@ -117,7 +153,7 @@ func (c *Chain) offer(lv *level, r int32) {
 // tryTransfer offers block s to the gathered item, which is not alone in its block r.
 func (c *Chain) tryTransfer(lv *level, r, s int32) {
 	delta := c.delta(lv, s)
-	excess := c.threshold() + delta
+	excess := c.threshold() + c.beta*delta
 	if excess+logUniformChance > c.Graph.Partitions.Log(int32(lv.blocks())) {
 		return // needed would be above 1, as suggestChance is at least uniformChance / B
 	}
@@ -142,7 +178,7 @@ func (c *Chain) tryBirth(lv *level, r int32) {
 	s := c.open(lv, parent)
 	delta := c.delta(lv, s)
 	forward := birthChance * parentChance(lv, r, parent)
-	needed := c.random.Float64() * math.Exp(c.length+delta-before) * forward / (1 - birthChance)
+	needed := c.random.Float64() * math.Exp(c.beta*delta-c.gainSince(before)) * forward / (1 - birthChance)
 	if needed < 1 {
 		c.move(lv, s, delta)
 		if needed < c.suggestChance(lv, r) {
@@ -166,7 +202,7 @@ func (c *Chain) tryDeath(lv *level, r, s int32) {
 	delta := c.delta(lv, s)
 	c.move(lv, s, delta)
 	c.close(lv, r)
-	if c.threshold() >= before-c.length+math.Log(backward/forward) {
+	if c.threshold() >= c.gainSince(before)+math.Log(backward/forward) {
 		c.move(lv, c.open(lv, parent), -delta)
 		c.length = before
 	}
