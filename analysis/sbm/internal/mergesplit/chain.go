@@ -56,10 +56,18 @@ const (
 	itemsPerGroup           = 3.0 // as expected on an upper level
 )
 
-// Sweep offers moves to every node, and tries merges and splits. It then does the like on each level above.
+// Sweep offers moves to every node, and tries merges and splits. It then does the like on each level above, several times,
+// since where the blocks are clear the length varies mostly with their grouping.
 func (c *Chain) Sweep() {
+	const upperSweeps = 3
 	c.MoveNodes()
 	c.moveBlocks(c.finest, float64(max(c.usualBlocks, 2)))
+	for range upperSweeps {
+		c.sweepUpperLevels()
+	}
+}
+
+func (c *Chain) sweepUpperLevels() {
 	for lv := range c.upperLevels {
 		items := lv.below.blocks()
 		for range items {
