@@ -208,15 +208,14 @@ func studyPosteriorCalibration(b *harness.Bench) {
 		planting{2, 1000, 2}, planting{3, 1200, 2.2}, planting{2, 2000, 2})
 	var all, mixed calibration
 	var networks [][]string
-	unmixed := 0
+	settled := 0
 	for k, planted := range plantings {
 		input, truth := planted.write(b, firstStream+k)
 		_, p := samplePosterior(b, input, true)
 		all.add(p.Memberships, truth)
 		if p.Mixed {
 			mixed.add(p.Memberships, truth)
-		} else {
-			unmixed++
+			settled++
 		}
 		networks = append(networks, []string{
 			input.Name, fmt.Sprintf("%.2f", p.BlocksMean), fmt.Sprintf("%.0f", min(p.ESS, p.BlocksESS)),
@@ -224,12 +223,13 @@ func studyPosteriorCalibration(b *harness.Bench) {
 		})
 	}
 	caption := fmt.Sprintf("The default posterior of networks with a mean degree of %d, and about twice the least signal that "+
-		"can be detected. The chains of %d of the %d did not mix.", plantedDegree, unmixed, len(plantings))
+		"can be detected. The chains mixed in %d of the %d.", plantedDegree, settled, len(plantings))
 	b.Table(caption, []string{"Network", "Mean blocks", "Effective draws", "Mixed"}, networks)
 	rows := all.rows("all")
-	if unmixed > 0 {
+	if settled < len(plantings) {
 		rows = append(mixed.rows("mixed"), rows...)
 	}
-	b.Table("How often a node's likeliest block is that of most of its planted group, in those networks.",
+	b.Table("How often a node's likeliest block is that of most of its planted group, in those networks. "+
+		"Where the posterior favours a single block, every node is right and counts near 100%.",
 		[]string{"Networks", "Probability, about", "Nodes", "Mean probability", "Right", "Target"}, rows)
 }
