@@ -1,8 +1,8 @@
 // Bench measures blockfit beside its peers and prints Markdown tables.
 //
-//	go run ./cmd/bench [-list] [PATTERN]
+//	go run ./cmd/bench [-list] [PATTERN...]
 //
-// PATTERN is a regular expression that picks studies by name. Simulated inputs are kept in
+// Each PATTERN is a regular expression that picks studies by name. Simulated inputs are kept in
 // blockfit-bench in the user's cache folder. Public data and peer scripts come from ../shared, and the
 // peers from $PEERS (by default ~/.cache/blockfit-peers); whatever needs an absent one is skipped.
 // The exit status is 1 if a study fails, but not if it misses a target.
@@ -16,6 +16,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"blockfit/cmd/bench/harness"
 )
@@ -28,7 +29,7 @@ func main() {
 	if *usageFile != "" {
 		os.Exit(harness.Launch(*usageFile, flag.Args()))
 	}
-	if err := run(flag.Arg(0), *list); err != nil {
+	if err := run(strings.Join(flag.Args(), "|"), *list); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
