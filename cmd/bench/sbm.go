@@ -114,16 +114,9 @@ func benchNestedOnShapes(b *harness.Bench) {
 	againstNestedGraphTool(b, 3, shaped(b, "geometric", "1k"), shaped(b, "small-world", "1k"), shaped(b, "forest-fire", "2k"))
 }
 
-// benchNestedAtScale compares with stated figures, since graph-tool takes minutes on these networks. They are the CPU seconds
-// and the length of graph-tool 2.98's nested search on one thread, with seed 1.
+// benchNestedAtScale has one seed, since graph-tool takes minutes on these networks.
 func benchNestedAtScale(b *harness.Bench) {
-	stated := func(input harness.Input, peer peerSearch) {
-		row := nestedRow(b, input, 1, peer)
-		row.Peer += " (stated)"
-		b.Add(row)
-	}
-	stated(b.LFR(10_000), peerSearch{98.7, 530800.95})
-	stated(shaped(b, "sparse-groups", "100k"), peerSearch{617, 2316417.52})
+	againstNestedGraphTool(b, 1, b.LFR(10_000), shaped(b, "sparse-groups", "100k"))
 }
 
 // studyRecovery plants what a flat model without weights cannot find.
