@@ -82,18 +82,26 @@ func (m *Mixing) UnmarshalJSON(data []byte) error {
 func Assortativity(
 	ctx context.Context, net *network.Network, by *network.Attribute, options AssortativityOptions,
 ) (*Mixing, error) {
+	m, _, err := measureMixing(ctx, net, by, options)
+	return m, err
+}
+
+// measureMixing also returns the influence behind the interval, or nil if there is no interval.
+func measureMixing(
+	ctx context.Context, net *network.Network, by *network.Attribute, options AssortativityOptions,
+) (*Mixing, *influence, error) {
 	if options.Permutations < 0 || options.Permutations > MaxPermutations {
-		return nil, analysis.InputErrorf("%s must be from 0 to %d, not %d",
+		return nil, nil, analysis.InputErrorf("%s must be from 0 to %d, not %d",
 			optionPermutations, MaxPermutations, options.Permutations)
 	}
 	if net.EdgeCount() == 0 {
-		return nil, errNoEdges()
+		return nil, nil, errNoEdges()
 	}
 	if i := slices.Index(by.Codes, network.Missing); i >= 0 {
-		return nil, analysis.InputErrorf("node %q has no %s", net.IDs()[i], by.Name)
+		return nil, nil, analysis.InputErrorf("node %q has no %s", net.IDs()[i], by.Name)
 	}
 	if net.TwoMode() && !newGroupSizes(net.Dyads(), by.Codes, len(by.Levels)).spansModes() {
-		return nil, analysis.InputErrorf("no value of %s is in both modes, so no edge can stay within a group; "+
+		return nil, nil, analysis.InputErrorf("no value of %s is in both modes, so no edge can stay within a group; "+
 			"`fit blocks` shows which groups of one mode are tied to which of the other", by.Name)
 	}
 	null := newObservedNull(net)
@@ -105,10 +113,10 @@ func Assortativity(
 	m.Assortativity = coefficient(net, null, by.Codes, m.Blocks)
 	switch {
 	case math.IsNaN(m.Assortativity):
-		return nil, analysis.InputErrorf(
+		return nil, nil, analysis.InputErrorf(
 			"all nodes with an edge have the same %s, so assortativity is not defined; choose an attribute that varies", by.Name)
 	case m.Blocks == net.NodeCount():
-		return nil, analysis.InputErrorf(
+		return nil, nil, analysis.InputErrorf(
 			"every node has its own %s, so no edge can stay within a group; choose an attribute that nodes share", by.Name)
 	case m.Blocks > net.NodeCount()/2:
 		m.Warnings.Addf(ManyGroups, "%s takes %d values on %d nodes, "+
@@ -130,14 +138,15 @@ func Assortativity(
 	if m.Blocks <= MaxMixingGroups {
 		m.Matrix = mixingMatrix(net, by.Codes, m.Blocks)
 	}
+	var own *influence
 	if !options.Found && null == nil {
-		m.estimateError(net, by.Codes)
+		own = m.estimateError(net, by.Codes)
 	}
 	m.test(permutedCoefficients(ctx, net, null, by, options))
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return m, nil
+	return m, own, nil
 }
 
 // coefficient is NaN when every edge is within one group. null is nil for the usual null model.

@@ -61,16 +61,13 @@ func CompareAssortativities(ctx context.Context, all []Measured) (*MixingCompari
 	c := &MixingComparison{PValue: analysis.NoFloat()}
 	influences, names := make([]*influence, len(all)), make([]string, len(all))
 	for k, measured := range all {
-		m, err := Assortativity(ctx, measured.Network, measured.Groups, AssortativityOptions{Found: measured.Found})
+		m, own, err := measureMixing(ctx, measured.Network, measured.Groups, AssortativityOptions{Found: measured.Found})
 		if err != nil {
 			return nil, err
 		}
-		names[k] = measured.Name
+		names[k], influences[k] = measured.Name, own
 		nodes := measured.Network.NodeCount()
 		c.Runs = append(c.Runs, Coefficient{measured.Name, measured.Groups.Name, nodes, m.Assortativity, m.Low, m.High})
-		if m.SE.Exists() {
-			influences[k] = newInfluence(measured.Network, measured.Groups.Codes, m.Blocks)
-		}
 		for earlier := range k {
 			if len(all) <= MostPairedInFull || earlier == 0 || earlier == k-1 {
 				difference := Difference{First: earlier, Second: k, Estimate: m.Assortativity - c.Runs[earlier].Assortativity}

@@ -15,12 +15,12 @@ import (
 )
 
 // estimateError sets the standard errors and the 95% interval of the coefficient. The interval is symmetric in Fisher's
-// z = atanh(coefficient), and so stays between -1 and 1.
-func (m *Mixing) estimateError(net *network.Network, labels []int32) {
+// z = atanh(coefficient), and so stays between -1 and 1. It returns the influence behind them, or nil if it sets none.
+func (m *Mixing) estimateError(net *network.Network, labels []int32) *influence {
 	own := newInfluence(net, labels, m.Blocks)
 	variance := robustVariance(own.dyadVariance, own.without, own.strata)
 	if !(variance.Used > negligible*negligible) || math.Abs(m.Assortativity) > 1-negligible {
-		return // no edge shows how the coefficient could vary, or it rests on a single node
+		return nil // no edge shows how the coefficient could vary, or it rests on a single node
 	}
 	m.SE = analysis.Float(math.Sqrt(variance.Used))
 	m.SEIndependent = analysis.Float(math.Sqrt(variance.Dyad))
@@ -28,6 +28,7 @@ func (m *Mixing) estimateError(net *network.Network, labels []int32) {
 	halfWidth := variance.HalfWidth() / (1 - m.Assortativity*m.Assortativity)
 	m.Low = analysis.Float(math.Tanh(z - halfWidth))
 	m.High = analysis.Float(math.Tanh(z + halfWidth))
+	return own
 }
 
 // An influence says how the nodes and the dyads of a network move its coefficient.
