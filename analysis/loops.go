@@ -10,6 +10,14 @@ func OneIf(condition bool) int {
 	return 0
 }
 
+// CountTrue counts the marks that are set.
+func CountTrue(marks []bool) (count int) {
+	for _, marked := range marks {
+		count += OneIf(marked)
+	}
+	return count
+}
+
 // Zeroed returns n zeros, in the storage of buffer if it is large enough.
 func Zeroed[T any](buffer []T, n int) []T {
 	if cap(buffer) < n {

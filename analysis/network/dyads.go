@@ -3,6 +3,8 @@ package network
 import (
 	"iter"
 	"slices"
+
+	"blockfit/analysis"
 )
 
 // Dyads says which pairs of nodes a model describes. A pair is possible if it could hold an edge: its nodes differ
@@ -106,7 +108,7 @@ func (d *Dyads) ModeOf(i int32) int {
 
 // ModeSizes returns the number of nodes in each mode.
 func (d *Dyads) ModeSizes() [2]int {
-	second := countTrue(d.secondMode)
+	second := analysis.CountTrue(d.secondMode)
 	return [2]int{d.nodes - second, second}
 }
 

@@ -3,6 +3,8 @@ package network
 import (
 	"iter"
 	"slices"
+
+	"blockfit/analysis"
 )
 
 // Unobserved holds the pairs of which nobody knows whether they are tied. Those of non-respondents are not listed, and so
@@ -201,29 +203,20 @@ func (d *Dyads) findSilentRows() {
 func (d *Dyads) findSilentClique() {
 	touched := make([]bool, d.nodes)
 	copy(touched, d.unobserved.NonRespondents)
-	if countTrue(touched) < 2 {
+	if analysis.CountTrue(touched) < 2 {
 		clear(touched)
 	}
-	pairs := PairsAmong(countTrue(touched), false)
+	pairs := PairsAmong(analysis.CountTrue(touched), false)
 	for i, j := range d.unobserved.Listed.entries {
 		touched[i] = true
 		touched[j] = true
 		pairs++
 	}
-	if pairs == PairsAmong(countTrue(touched), false) {
+	if pairs == PairsAmong(analysis.CountTrue(touched), false) {
 		d.unobserved = Unobserved{NonRespondents: touched}
 	} else {
 		d.unobserved = Unobserved{Listed: rowsOf(d.nodes, d.UnobservedPairs())}
 	}
-}
-
-func countTrue(marks []bool) (count int) {
-	for _, marked := range marks {
-		if marked {
-			count++
-		}
-	}
-	return count
 }
 
 // renumbered returns the dyads on another set of nodes, in which node i is number[i], or is absent if that is negative. The

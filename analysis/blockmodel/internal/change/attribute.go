@@ -67,7 +67,7 @@ func (f *search) locate(ctx context.Context, r *Result, eta [][]float64) error {
 	for c := range r.Pairs {
 		if pair := &r.Pairs[c]; pair.Changed {
 			pair.Rivals = f.rivals(pair.contrast, c)
-			r.Crowded = r.Crowded || !f.apart[c] && countTrue(f.apart) == f.mostApart()
+			r.Crowded = r.Crowded || !f.apart[c] && analysis.CountTrue(f.apart) == f.mostApart()
 		}
 	}
 	return nil
@@ -112,13 +112,6 @@ func (f *search) attribute(ctx context.Context, eta [][]float64) (*Result, [][]f
 	return r, eta, err
 }
 
-func countTrue(marks []bool) (n int) {
-	for _, marked := range marks {
-		n += analysis.OneIf(marked)
-	}
-	return n
-}
-
 // mostApart leaves the baseline about half of what the pairs between groups can tell.
 func (s *study) mostApart() int {
 	free := s.Pairs.Free()
@@ -152,7 +145,7 @@ func (f *search) searchOnce(ctx context.Context) error {
 		switch {
 		case weakest >= 0:
 			f.setApart(weakest, false)
-		case strongest >= 0 && countTrue(f.apart) < f.mostApart() && ctx.Err() == nil:
+		case strongest >= 0 && analysis.CountTrue(f.apart) < f.mostApart() && ctx.Err() == nil:
 			f.setApart(strongest, true)
 		default:
 			return ctx.Err()
