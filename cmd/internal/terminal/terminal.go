@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"sync"
-	"time"
 
 	"golang.org/x/term"
 
@@ -21,7 +20,7 @@ import (
 type Terminal struct {
 	Stdout, Stderr io.Writer
 	Getenv         func(name string) string
-	Now            func() time.Time
+	Spelling       analysis.Spelling // of the options that a notice names
 
 	JSON  bool // print each result as one JSON value
 	Quiet bool // print no progress, notices or hints
@@ -31,6 +30,7 @@ type Terminal struct {
 
 	mutex        sync.Mutex // guards standard error and stopProgress
 	stopProgress func()
+	forecast     forecast
 	err          error
 }
 

@@ -32,7 +32,7 @@ type App struct {
 
 // New returns the surroundings of a command line.
 func New(env Env, args []string) *App {
-	out := &terminal.Terminal{Stdout: env.Stdout, Stderr: env.Stderr, Getenv: env.Getenv, Now: env.Now}
+	out := &terminal.Terminal{Stdout: env.Stdout, Stderr: env.Stderr, Getenv: env.Getenv, Spelling: AsFlag}
 	return &App{Env: env, Args: args, Out: out}
 }
 
