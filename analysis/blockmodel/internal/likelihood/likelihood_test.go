@@ -2,6 +2,7 @@ package likelihood
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -94,6 +95,34 @@ func TestSumsOverProxies(t *testing.T) {
 
 		m, theta = randomModel(t, family, true, "absdiff(age)", "nodematch(sex)")
 		checkSums(t, m.At(t.Context(), theta))
+	}
+}
+
+// As the odds rise, the dyads pass from short series to long ones and then to the direct sums.
+func TestSumsBySeries(t *testing.T) {
+	m, theta := randomModel(t, Bernoulli, true)
+	floats.Scale(4, m.Effects(theta))
+	floats.AddConst(-14, m.Effects(theta))
+	p := m.NewPoint()
+	for range 12 {
+		floats.AddConst(1.7, m.Effects(theta))
+		p.MoveTo(t.Context(), theta)
+		checkSums(t, p)
+	}
+}
+
+func TestWeightPolynomialsKeepTheirError(t *testing.T) {
+	for mostOdds := 1.0; mostOdds > 1e-13; mostOdds *= 0.99 {
+		coefficients := Bernoulli.weightPolynomial(mostOdds)
+		for k := range 50 {
+			x, got := mostOdds*float64(k+1)/50, 0.0
+			for _, c := range slices.Backward(coefficients) {
+				got = (got + c) * x
+			}
+			if _, _, want := Bernoulli.Cumulants(x); math.Abs(got/want-1) > interpolationError || len(coefficients) > mostPowers {
+				t.Fatalf("%d powers give w(%v) = %v, want %v", len(coefficients), x, got, want)
+			}
+		}
 	}
 }
 

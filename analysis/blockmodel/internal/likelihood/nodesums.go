@@ -16,6 +16,7 @@ import (
 type nodeSums struct {
 	model       *Model
 	proxies     proxies
+	series      *seriesSums // takes the place of the bands in a model without terms
 	bands       []*band
 	bandedNodes []int32 // the proxies' nodes when the bands were cut
 
@@ -34,7 +35,11 @@ type nodeSums struct {
 
 func newNodeSums(m *Model) *nodeSums {
 	byClass := func() []float64 { return make([]float64, m.EffectCount) }
-	return &nodeSums{model: m, proxies: newProxies(m), classOdds: byClass(), selfWeight: byClass(), byClass: byClass()}
+	n := &nodeSums{model: m, proxies: newProxies(m), classOdds: byClass(), selfWeight: byClass(), byClass: byClass()}
+	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks && !m.Masked() {
+		n.series = &seriesSums{model: m, proxies: &n.proxies}
+	}
+	return n
 }
 
 // sending returns the number of proxies that send, which is 0 without roles.
@@ -60,11 +65,23 @@ func (n *nodeSums) evaluate(ctx context.Context, theta []float64, moments *Momen
 	}
 	n.proxies.place(m, theta, n.classOdds)
 	count := len(n.proxies.odds)
+	n.mean, n.in, n.out = analysis.Zeroed(n.mean, count), analysis.Resized(n.in, count), analysis.Resized(n.out, count)
+	moments.reset()
+	if n.series != nil {
+		n.series.evaluate(theta, moments, n.mean, n.out)
+	} else {
+		n.evaluateBands(ctx, theta, moments)
+	}
+	n.proxies.toClasses(n.mean, m.Effects(moments.Expected))
+	n.proxies.toClasses(n.out, moments.EffectWeight)
+	n.sumClasses(theta, moments)
+}
+
+func (n *nodeSums) evaluateBands(ctx context.Context, theta []float64, moments *Moments) {
+	m, count := n.model, len(n.proxies.odds)
 	n.weight = analysis.Resized(n.weight, cmp.Or(n.sending()*(count-n.sending()), network.GroupPairs{Groups: count}.Count()))
-	n.mean = analysis.Zeroed(n.mean, count)
 	n.byBlock = analysis.Zeroed(n.byBlock, count*m.Blocks)
 	n.byTerm = analysis.Zeroed(n.byTerm, count*m.TermCount)
-	n.in, n.out = analysis.Resized(n.in, count), analysis.Resized(n.out, count)
 	n.cutBands()
 
 	evaluateBand := func(k int) { n.bands[k].evaluate(ctx, n, theta) }
@@ -75,15 +92,13 @@ func (n *nodeSums) evaluate(ctx context.Context, theta []float64, moments *Momen
 	} else {
 		analysis.Parallel(len(n.bands), evaluateBand)
 	}
-	moments.reset()
 	for _, band := range n.bands {
 		band.addTo(n, moments)
 	}
 	n.sumProxies(moments)
-	n.sumClasses(theta, moments)
 }
 
-// sumProxies fills the weights of the pairs of blocks, and the mean and weight of one node of each class.
+// sumProxies fills the weights of the pairs of blocks, and of each proxy.
 func (n *nodeSums) sumProxies(moments *Moments) {
 	m, g := n.model, &n.proxies
 	for r := range m.Blocks {
@@ -98,8 +113,6 @@ func (n *nodeSums) sumProxies(moments *Moments) {
 			}
 		}
 	}
-	g.toClasses(n.mean, m.Effects(moments.Expected))
-	g.toClasses(n.out, moments.EffectWeight)
 }
 
 // sumClasses subtracts the self-pairs, and multiplies each class's moments by its size.
@@ -132,8 +145,33 @@ func (n *nodeSums) sumClasses(theta []float64, moments *Moments) {
 
 func (n *nodeSums) addEffectInformation(moments *Moments, v, out []float64) {
 	m, g := n.model, &n.proxies
-	blocks, termCount := m.Blocks, m.TermCount
 	g.toProxies(floats.MulTo(n.byClass, m.Classes.Size, m.Effects(v)), n.in)
+	phi, outPhi := m.Phi(v), m.Phi(out)
+	if n.series != nil {
+		n.series.multiply(n.in, phi, n.out, outPhi)
+	} else {
+		n.multiplyBands(v, out)
+	}
+	g.toClasses(n.out, n.byClass)
+	if m.Roles != nil {
+		for k, size := range m.Classes.Size {
+			out[k] += moments.EffectWeight[k]*v[k] + size*n.byClass[k]
+		}
+		return
+	}
+	for r := range m.Blocks {
+		within := m.Pairs.Index(r, r)
+		for k := m.FirstEffect[r]; k < m.FirstEffect[r+1]; k++ {
+			out[k] += moments.EffectWeight[k]*v[k] + m.Classes.Size[k]*n.byClass[k] - n.selfWeight[k]*(v[k]+phi[within])
+			outPhi[within] -= n.selfWeight[k] * v[k]
+		}
+	}
+}
+
+// multiplyBands is the product among the proxies, from n.in to n.out.
+func (n *nodeSums) multiplyBands(v, out []float64) {
+	m, g := n.model, &n.proxies
+	blocks, termCount := m.Blocks, m.TermCount
 	n.multiplyWeights(n.in, n.out)
 	beta, phi := m.Terms(v), m.Phi(v)
 	outTerms, outPhi := m.Terms(out), m.Phi(out)
@@ -162,20 +200,6 @@ func (n *nodeSums) addEffectInformation(moments *Moments, v, out []float64) {
 		}
 		for s, total := range totals {
 			outPhi[m.Pairs.Index(r, from+s)] += total
-		}
-	}
-	g.toClasses(n.out, n.byClass)
-	if m.Roles != nil {
-		for k, size := range m.Classes.Size {
-			out[k] += moments.EffectWeight[k]*v[k] + size*n.byClass[k]
-		}
-		return
-	}
-	for r := range blocks {
-		within := m.Pairs.Index(r, r)
-		for k := m.FirstEffect[r]; k < m.FirstEffect[r+1]; k++ {
-			out[k] += moments.EffectWeight[k]*v[k] + m.Classes.Size[k]*n.byClass[k] - n.selfWeight[k]*(v[k]+phi[within])
-			outPhi[within] -= n.selfWeight[k] * v[k]
 		}
 	}
 }

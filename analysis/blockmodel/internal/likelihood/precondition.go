@@ -1,12 +1,13 @@
 package likelihood
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/ldl"
 	"blockfit/analysis/blockmodel/internal/pairs"
 	"blockfit/analysis/blockmodel/internal/solver"
 )
@@ -25,22 +26,28 @@ import (
 // where M is the information on y from the other pairs and from within pairs. The size of this system is twice the blocks plus
 // the terms, however many phi are active.
 //
+// Letting a pair move adds u u' / W_c to the matrix, with u = (n_c, W_c z_c), so the factors follow the active set by updates. They
+// also outlive an evaluation, with the weights of their own point, until those are too far off.
+//
 // In a rectangular table, one constraint of each connected set of active pairs and one shift are redundant, and are grounded.
 // Under mutual, the covariance of opposite pairs is left out.
 type information struct {
 	point *Point
 
 	active      []bool // for which the system is factored; empty if it is not
+	moving      []int  // the active pairs
 	activeTerms []int
-	size        int
-	system      []float64 // the lower triangle, then its factors L and D
+	system      ldl.Matrix
+	updates     int       // since the system was built
+	place       []int     // of each block's multiplier among the unknowns
 	weight      []float64 // W_c
 	termMeans   []float64 // of each active term in each pair of blocks
 	unknowns    []float64 // nu, then y
 
 	// Of a rectangular table:
-	forest   pairs.Forest // of the active pairs
-	shrinker *pairs.Shrinker
+	forest    pairs.Forest // of the active pairs
+	grounding []float64    // what is added to the diagonal of each block's multiplier
+	shrinker  *pairs.Shrinker
 }
 
 // leastWeight keeps the system well posed where a small penalty lets an empty pair's mean vanish.
@@ -49,12 +56,9 @@ const leastWeight = 1e-10
 func (h *information) Multiply(v, product []float64) { h.point.MultiplyInformation(v, product) }
 
 func (h *information) Precondition(active []bool, residual, step []float64) error {
-	if !slices.Equal(active, h.active) {
-		h.buildSystem(active)
-		if !h.factor() {
-			h.discardFactors()
-			return solver.ErrSingular
-		}
+	if !slices.Equal(active, h.active) && !h.update(active) && !h.factor(active) {
+		h.discardFactors()
+		return solver.ErrSingular
 	}
 	m := h.point.Model
 	if !m.Pairs.Rectangular() {
@@ -62,7 +66,7 @@ func (h *information) Precondition(active []bool, residual, step []float64) erro
 		m.Pairs.Constrain(m.Phi(step))
 		return nil
 	}
-	h.forest.Reduce(m.Phi(residual), h.activePhi())
+	h.forest.Reduce(m.Phi(residual))
 	h.solve(residual, step)
 	h.forest.Constrain(m.Phi(step))
 	return nil
@@ -85,27 +89,119 @@ func (h *information) Shrink(x, score, penalty []float64) {
 
 func (h *information) discardFactors() { h.active = h.active[:0] }
 
-func (h *information) row(i int) []float64 { return h.system[i*h.size : (i+1)*h.size] }
+// discardStaleFactors is for after the point has moved. Weights that are a little off cost fewer iterations than new factors would.
+func (h *information) discardStaleFactors() {
+	const largestRatio = 1.1
+	least := leastWeight * h.point.Model.Unit
+	for c, old := range h.weight {
+		if weight := max(h.point.PairWeight[c], least); !(weight < largestRatio*old && old < largestRatio*weight) {
+			h.discardFactors()
+			return
+		}
+	}
+}
 
 // activePhi marks the free phi that are active.
 func (h *information) activePhi() []bool { return h.active[len(h.active)-len(h.weight):] }
 
-func (h *information) buildSystem(active []bool) {
+func (h *information) setActive(active []bool) {
+	h.active, h.moving = append(h.active[:0], active...), h.moving[:0]
+	for c, moves := range h.activePhi() {
+		if moves {
+			h.moving = append(h.moving, c)
+		}
+	}
+}
+
+// update makes the factors those of another active set, and reports whether it did. It does not if new ones are cheaper.
+func (h *information) update(active []bool) bool {
+	m, firstPhi := h.point.Model, len(active)-len(h.weight)
+	if len(h.active) == 0 || !slices.Equal(active[:firstPhi], h.active[:firstPhi]) {
+		return false
+	}
+	var entering, leaving []int
+	for c, was := range h.activePhi() {
+		if is := active[firstPhi+c]; is && !was {
+			entering = append(entering, c)
+		} else if was && !is {
+			leaving = append(leaving, c)
+		}
+	}
+	count := len(entering) + len(leaving)
+	h.updates += count
+	if count > len(h.unknowns)/8 || h.updates > 4*len(h.unknowns) { // the second keeps rounding errors from growing
+		return false
+	}
+	h.setActive(active)
+	// What is added comes before what is taken away, so that the matrix stays regular.
+	var ungrounded []int
+	for _, c := range entering {
+		if !h.updatePair(c, 1) {
+			return false
+		}
+	}
+	if m.Pairs.Rectangular() {
+		before := h.forest.Roots
+		h.forest = m.Pairs.NewForest(h.moving, h.weight)
+		for _, root := range h.forest.Roots {
+			if h.grounding[root] == 0 && !h.updateGrounding(root, h.groundFor(root)) {
+				return false
+			}
+		}
+		ungrounded = slices.DeleteFunc(before, func(r int) bool { return slices.Contains(h.forest.Roots, r) })
+	}
+	return !slices.ContainsFunc(leaving, func(c int) bool { return !h.updatePair(c, -1) }) &&
+		!slices.ContainsFunc(ungrounded, func(r int) bool { return !h.updateGrounding(r, 0) })
+}
+
+// updatePair lets a pair move, or with the sign -1 holds it.
+func (h *information) updatePair(c int, sign float64) bool {
+	b, pair, weight, u := h.point.Model.Blocks, h.point.Model.Pairs.At(c), h.weight[c], h.unknowns
+	clear(u)
+	u[h.place[pair.R]], u[h.place[pair.S]], u[b+pair.R], u[b+pair.S] = 1, 1, weight, weight
+	floats.ScaleTo(u[2*b:], weight, h.termMeans[c*len(h.activeTerms):][:len(h.activeTerms)])
+	return h.system.Update(sign/weight, u)
+}
+
+func (h *information) updateGrounding(r int, grounding float64) bool {
+	change := grounding - h.grounding[r]
+	h.grounding[r] = grounding
+	clear(h.unknowns)
+	h.unknowns[h.place[r]] = 1
+	return h.system.Update(change, h.unknowns)
+}
+
+// groundFor returns what to add to the diagonal of a redundant multiplier: about as much as it has, or would have with all pairs.
+func (h *information) groundFor(r int) float64 {
+	table, active := &h.point.Model.Pairs, h.activePhi()
+	diagonal, heaviest := 0.0, 0.0
+	for s, to := table.Partners(r); s < to; s++ {
+		c := table.Index(r, s)
+		heaviest = max(heaviest, h.weight[c])
+		if active[c] {
+			diagonal += 1 / h.weight[c]
+		}
+	}
+	return max(diagonal, 1/heaviest)
+}
+
+// factor builds the system at the point's weights and factors it, and reports whether it is regular.
+func (h *information) factor(active []bool) bool {
 	m := h.point.Model
-	h.active = append(h.active[:0], active...)
-	h.activeTerms = h.activeTerms[:0]
+	h.activeTerms, h.updates = h.activeTerms[:0], 0
 	for t := range m.TermCount {
 		if active[m.EffectCount+t] {
 			h.activeTerms = append(h.activeTerms, t)
 		}
 	}
-	h.size = 2*m.Blocks + len(h.activeTerms)
-	h.system = analysis.Zeroed(h.system, h.size*h.size)
-	h.unknowns = analysis.Resized(h.unknowns, h.size)
+	h.unknowns = analysis.Resized(h.unknowns, 2*m.Blocks+len(h.activeTerms))
+	h.system.Reset(len(h.unknowns))
 	h.weight = analysis.Resized(h.weight, m.Pairs.Len())
 	for c, weight := range h.point.PairWeight {
 		h.weight[c] = max(weight, leastWeight*m.Unit)
 	}
+	h.setActive(active)
+	h.placeMultipliers()
 	h.addBlocks()
 	h.addTerms()
 	if m.Pairs.Rectangular() {
@@ -114,24 +210,40 @@ func (h *information) buildSystem(active []bool) {
 	if m.Covariates.Mutual {
 		h.restoreTermInformation()
 	}
+	return h.system.Factor(m.Blocks)
+}
+
+// placeMultipliers puts first the blocks with the fewest active pairs, which keeps the factors sparse (the first scheme of Tinney
+// and Walker, Proceedings of the IEEE 55, 1967).
+func (h *information) placeMultipliers() {
+	table := &h.point.Model.Pairs
+	degree, order := make([]int, table.Blocks()), make([]int, table.Blocks())
+	for _, c := range h.moving {
+		degree[table.At(c).R]++
+		degree[table.At(c).S]++
+	}
+	for r := range order {
+		order[r] = r
+	}
+	slices.SortFunc(order, func(r, s int) int { return cmp.Or(degree[r]-degree[s], r-s) })
+	h.place = analysis.Resized(h.place, len(order))
+	for at, r := range order {
+		h.place[r] = at
+	}
 }
 
 // ground makes the system of a rectangular table regular. The lightest pairs depend on the others, since their own steps are
 // the least accurate.
 func (h *information) ground() {
-	m, cost := h.point.Model, slices.Clone(h.weight)
-	for c, active := range h.activePhi() {
-		if !active {
-			cost[c] = math.Inf(1)
-		}
-	}
-	h.forest = m.Pairs.NewForest(cost)
+	m := h.point.Model
+	h.forest, h.grounding = m.Pairs.NewForest(h.moving, h.weight), analysis.Zeroed(h.grounding, m.Blocks)
 	for _, root := range h.forest.Roots {
-		h.row(root)[root] = pairs.Ground(h.row(root)[root])
+		h.grounding[root] = h.groundFor(root)
+		h.system.Add(h.place[root], h.place[root], h.grounding[root])
 	}
 	weight := m.Pairs.Totals(h.weight)
 	heaviest := m.Blocks + floats.MaxIdx(weight)
-	h.row(heaviest)[heaviest] -= floats.Max(weight)
+	h.system.Add(heaviest, heaviest, -floats.Max(weight))
 }
 
 // restoreTermInformation keeps the information on the terms within pairs as it is with the covariance of opposite pairs. Without
@@ -146,32 +258,32 @@ func (h *information) restoreTermInformation() {
 		h.point.Couple(means)
 		for l, u := range h.activeTerms[:k+1] {
 			for c, coupled := range means {
-				h.row(2*b + k)[2*b+l] -= h.point.Cross(c)[u] * (h.termMeans[c*count+k] - coupled)
+				h.system.Add(2*b+k, 2*b+l, -h.point.Cross(c)[u]*(h.termMeans[c*count+k]-coupled))
 			}
 		}
 	}
 }
 
 func (h *information) addBlocks() {
-	b, active := h.point.Model.Blocks, h.activePhi()
+	b, active, system := h.point.Model.Blocks, h.activePhi(), &h.system
 	for c, pair := range h.point.Model.Pairs.All() {
-		r, s, weight := pair.R, pair.S, h.weight[c]
+		nuR, nuS, shiftR, shiftS, weight := h.place[pair.R], h.place[pair.S], b+pair.R, b+pair.S, h.weight[c]
 		switch {
 		case pair.Within():
-			h.row(r)[r] += 1 / weight
-			h.row(b + r)[r] += 2
+			system.Add(nuR, nuR, 1/weight)
+			system.Add(nuR, shiftR, 2)
 		case active[c]:
-			h.row(r)[r] += 1 / weight
-			h.row(s)[s] += 1 / weight
-			h.row(s)[r] += 1 / weight
-			h.row(b + r)[r]++
-			h.row(b + r)[s]++
-			h.row(b + s)[r]++
-			h.row(b + s)[s]++
+			system.Add(nuR, nuR, 1/weight)
+			system.Add(nuS, nuS, 1/weight)
+			system.Add(nuR, nuS, 1/weight)
+			system.Add(nuR, shiftR, 1)
+			system.Add(nuS, shiftR, 1)
+			system.Add(nuR, shiftS, 1)
+			system.Add(nuS, shiftS, 1)
 		default:
-			h.row(b + r)[b+r] -= weight
-			h.row(b + s)[b+s] -= weight
-			h.row(b + s)[b+r] -= weight
+			system.Add(shiftR, shiftR, -weight)
+			system.Add(shiftS, shiftS, -weight)
+			system.Add(shiftR, shiftS, -weight)
 		}
 	}
 }
@@ -181,60 +293,28 @@ func (h *information) addTerms() {
 	b, count := m.Blocks, len(h.activeTerms)
 	h.termMeans = analysis.Resized(h.termMeans, m.Pairs.Len()*count)
 	for k, t := range h.activeTerms {
-		row := h.row(2*b + k)
+		column := analysis.Zeroed(h.unknowns, 2*b+k+1)
 		for l, u := range h.activeTerms[:k+1] {
-			row[2*b+l] = -h.point.GramRow(t)[u]
+			column[2*b+l] = -h.point.GramRow(t)[u]
 		}
 		for c, pair := range m.Pairs.All() {
 			cross := h.point.Cross(c)[t]
 			mean := cross / h.weight[c]
 			h.termMeans[c*count+k] = mean
 			if !active[c] && !pair.Within() {
-				row[b+pair.R] -= cross
-				row[b+pair.S] -= cross
+				column[b+pair.R] -= cross
+				column[b+pair.S] -= cross
 				continue
 			}
-			row[pair.R] += mean
+			column[h.place[pair.R]] += mean
 			if !pair.Within() {
-				row[pair.S] += mean
+				column[h.place[pair.S]] += mean
 			}
-			floats.AddScaled(row[2*b:][:k+1], cross, h.termMeans[c*count:][:k+1])
+			floats.AddScaled(column[2*b:], cross, h.termMeans[c*count:][:k+1])
 		}
-	}
-}
-
-// factor computes L D L' in place, and reports whether the system is regular. N and the Schur complement on y are definite, so
-// no pivoting is needed (Vanderbei, SIAM Journal on Optimization 5, 1995).
-func (h *information) factor() bool {
-	multipliers, diagonal := h.point.Model.Blocks, h.point.Model.Pairs.Rows() // no pair joins two rows
-	for i := range h.size {
-		row := h.row(i)
-		for j := max(1, diagonal); j < i; j++ {
-			row[j] -= floats.Dot(row[:j], h.row(j)[:j])
+		for i, value := range column {
+			h.system.Add(i, 2*b+k, value)
 		}
-		for j := range i {
-			scaled := row[j] / h.system[j*h.size+j]
-			row[i] -= scaled * row[j]
-			row[j] = scaled
-		}
-		if i < multipliers && !(row[i] > 0) || i >= multipliers && !(row[i] < 0) {
-			return false
-		}
-	}
-	return true
-}
-
-// substitute replaces the right-hand side in unknowns by the solution.
-func (h *information) substitute() {
-	x := h.unknowns
-	for i := 1; i < len(x); i++ {
-		x[i] -= floats.Dot(h.row(i)[:i], x[:i])
-	}
-	for i := range x {
-		x[i] /= h.system[i*h.size+i]
-	}
-	for i := len(x) - 1; i > 0; i-- {
-		floats.AddScaled(x[:i], -x[i], h.row(i)[:i])
 	}
 }
 
@@ -258,13 +338,10 @@ func (h *information) solve(residual, step []float64) {
 		beta[k] = -m.Terms(residual)[t]
 	}
 	pairResidual, phi := m.Phi(residual), m.Phi(step)
-	for c, value := range pairResidual {
-		if value == 0 {
-			continue
-		}
-		pair, scaled := m.Pairs.At(c), value/h.weight[c]
-		nu[pair.R] += scaled
-		nu[pair.S] += scaled
+	for _, c := range h.moving {
+		pair, value := m.Pairs.At(c), pairResidual[c]
+		nu[h.place[pair.R]] += value / h.weight[c]
+		nu[h.place[pair.S]] += value / h.weight[c]
 		shift[pair.R] += value
 		shift[pair.S] += value
 		for k := range beta {
@@ -272,7 +349,7 @@ func (h *information) solve(residual, step []float64) {
 		}
 	}
 
-	h.substitute()
+	h.system.Solve(h.unknowns)
 
 	for r := range b {
 		floats.AddConst(shift[r], step[m.FirstEffect[r]:m.FirstEffect[r+1]])
@@ -281,12 +358,9 @@ func (h *information) solve(residual, step []float64) {
 	for k, t := range h.activeTerms {
 		m.Terms(step)[t] = beta[k]
 	}
-	for c, active := range h.activePhi() {
-		if !active {
-			continue
-		}
+	for _, c := range h.moving {
 		pair := m.Pairs.At(c)
-		phi[c] = (pairResidual[c]-nu[pair.R]-nu[pair.S])/h.weight[c] - shift[pair.R] - shift[pair.S]
+		phi[c] = (pairResidual[c]-nu[h.place[pair.R]]-nu[h.place[pair.S]])/h.weight[c] - shift[pair.R] - shift[pair.S]
 		for k := range beta {
 			phi[c] -= beta[k] * h.termMeans[c*count+k]
 		}

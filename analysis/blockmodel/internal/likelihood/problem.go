@@ -35,12 +35,8 @@ func (p *Point) Problem(statistics []float64) *Problem {
 // Evaluate returns the log-likelihood of the statistics, without the log-factorials.
 func (p *Problem) Evaluate(ctx context.Context, theta, score []float64) (float64, solver.Information) {
 	point := p.information.point
-	// The factors of a rectangular table are large, and after a short step they still make a good preconditioner.
-	const shortStep = 0.05
-	if !p.model.Pairs.Rectangular() || p.model.Norm(floats.SubTo(score, theta, point.Theta)) > shortStep {
-		p.information.discardFactors()
-	}
 	point.MoveTo(ctx, theta)
+	p.information.discardStaleFactors()
 	floats.SubTo(score, p.statistics, point.Expected)
 	return floats.Dot(theta, p.statistics) - point.LogPartition, &p.information
 }

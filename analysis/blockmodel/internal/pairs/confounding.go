@@ -25,13 +25,13 @@ func (t *Table) Baseline() []bool {
 }
 
 func (t *Table) forestOf(marked []bool) Forest {
-	cost := make([]float64, len(marked))
-	for c := range cost {
-		if !marked[c] {
-			cost[c] = math.Inf(1)
+	var moving []int
+	for c, moves := range marked {
+		if moves {
+			moving = append(moving, c)
 		}
 	}
-	return t.NewForest(cost)
+	return t.NewForest(moving, nil)
 }
 
 // A Series is pairs of a rectangular table whose departures from the baseline the data cannot tell apart. An excess of any of

@@ -1,9 +1,6 @@
 package pairs
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // A Forest spans the graph that has a vertex for each block of a rectangular table and an edge for each pair that may move.
 //
@@ -14,33 +11,62 @@ type Forest struct {
 	Roots []int
 
 	table    *Table
+	moving   []int
 	branches []branch // each after that of its parent
 }
 
 type branch struct{ block, parent, pair int }
 
-// NewForest returns the forest of least cost among the pairs of finite cost, by Prim's algorithm.
-func (t *Table) NewForest(cost []float64) Forest {
-	f := Forest{table: t, branches: make([]branch, 0, t.blocks)}
-	reached, parent := make([]bool, t.blocks), make([]int, t.blocks)
-	distance := slices.Repeat([]float64{math.Inf(1)}, t.blocks)
-	for range t.blocks {
-		next := None
-		for r, d := range distance {
-			if !reached[r] && (next == None || d < distance[next]) {
-				next = r
+// NewForest returns the forest of least cost among the pairs that may move, by Prim's algorithm. It keeps their list. Without
+// costs, any forest will do. The root of a tree is its first block.
+func (t *Table) NewForest(moving []int, cost []float64) Forest {
+	// The pairs at block r are atBlock[first[r]:first[r+1]].
+	first, atBlock := make([]int, t.blocks+2), make([]int32, 2*len(moving))
+	for _, c := range moving {
+		first[t.all[c].R+2]++
+		first[t.all[c].S+2]++
+	}
+	for r := range t.blocks {
+		first[r+2] += first[r+1]
+	}
+	for _, c := range moving {
+		for _, r := range [2]int{t.all[c].R, t.all[c].S} {
+			atBlock[first[r+1]] = int32(c)
+			first[r+1]++
+		}
+	}
+	f := Forest{table: t, moving: moving, branches: make([]branch, 0, t.blocks)}
+	reached, offered := make([]bool, t.blocks), slices.Repeat([]int{None}, t.blocks) // the cheapest pair to the tree
+	var fringe []int
+	reach := func(r int) {
+		reached[r] = true
+		for _, c := range atBlock[first[r]:first[r+1]] {
+			switch s := t.all[c].R + t.all[c].S - r; {
+			case reached[s]:
+			case offered[s] == None:
+				offered[s], fringe = int(c), append(fringe, s)
+			case cost != nil && cost[c] < cost[offered[s]]:
+				offered[s] = int(c)
 			}
 		}
-		reached[next] = true
-		if math.IsInf(distance[next], 1) {
-			f.Roots = append(f.Roots, next)
-		} else {
-			f.branches = append(f.branches, branch{next, parent[next], t.Index(next, parent[next])})
+	}
+	for root := range t.blocks {
+		if reached[root] {
+			continue
 		}
-		for s, to := t.Partners(next); s < to; s++ {
-			if d := cost[t.Index(next, s)]; !reached[s] && d < distance[s] {
-				distance[s], parent[s] = d, next
+		f.Roots = append(f.Roots, root)
+		for reach(root); len(fringe) > 0; {
+			best, last := 0, len(fringe)-1
+			for k := 1; k <= last && cost != nil; k++ {
+				if cost[offered[fringe[k]]] < cost[offered[fringe[best]]] {
+					best = k
+				}
 			}
+			r := fringe[best]
+			fringe[best], fringe = fringe[last], fringe[:last]
+			c := offered[r]
+			f.branches = append(f.branches, branch{r, t.all[c].R + t.all[c].S - r, c})
+			reach(r)
 		}
 	}
 	return f
@@ -51,7 +77,11 @@ func (f Forest) Constrain(phi []float64) {
 	for _, b := range f.branches {
 		phi[b.pair] = 0
 	}
-	sum := f.table.Totals(phi)
+	sum := make([]float64, f.table.blocks)
+	for _, c := range f.moving {
+		sum[f.table.all[c].R] += phi[c]
+		sum[f.table.all[c].S] += phi[c]
+	}
 	for _, b := range slices.Backward(f.branches) {
 		phi[b.pair] = 0 - sum[b.block] // unlike -sum, this is never a negative zero
 		sum[b.parent] -= sum[b.block]
@@ -59,15 +89,13 @@ func (f Forest) Constrain(phi []float64) {
 }
 
 // Reduce is the transpose of Constrain, on the pairs that may move.
-func (f Forest) Reduce(gradient []float64, moves []bool) {
+func (f Forest) Reduce(gradient []float64) {
 	potential := make([]float64, f.table.blocks)
 	for _, b := range f.branches {
 		potential[b.block] = gradient[b.pair] - potential[b.parent]
 	}
-	for c, pair := range f.table.all {
-		if moves[c] {
-			gradient[c] -= potential[pair.R] + potential[pair.S]
-		}
+	for _, c := range f.moving {
+		gradient[c] -= potential[f.table.all[c].R] + potential[f.table.all[c].S]
 	}
 	for _, b := range f.branches {
 		gradient[b.pair] = 0

@@ -79,16 +79,18 @@ func (t *Table) rowAndColumnEffects(psi []float64) []float64 {
 // removeRounding makes the sums exactly zero by changing the largest values, and clears the values that are only rounding errors.
 func (t *Table) removeRounding(phi []float64) {
 	const roundingError = 1e-10
+	var moving []int
 	cost := make([]float64, len(phi))
 	for c, value := range phi {
-		cost[c] = -math.Abs(value)
 		if math.Abs(value) < roundingError {
-			phi[c], cost[c] = 0, math.Inf(1)
+			phi[c] = 0
+		} else {
+			moving, cost[c] = append(moving, c), -math.Abs(value)
 		}
 	}
-	t.NewForest(cost).Constrain(phi)
-	for c, value := range phi {
-		if math.Abs(value) < roundingError {
+	t.NewForest(moving, cost).Constrain(phi)
+	for _, c := range moving {
+		if math.Abs(phi[c]) < roundingError {
 			phi[c] = 0
 		}
 	}

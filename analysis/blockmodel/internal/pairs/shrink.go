@@ -1,12 +1,12 @@
 package pairs
 
 import (
+	"cmp"
 	"math"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"blockfit/analysis/blockmodel/internal/ldl"
 )
 
 // A Shrinker finds the rectangular table phi whose rows and columns sum to zero and that minimises
@@ -20,28 +20,30 @@ type Shrinker struct {
 	table                 *Table
 	weight, pull, penalty []float64
 	nu                    []float64
-	coupling, cost, schur []float64 // scratch
+	moving                []int // the pairs that are not held at zero, given nu
+	system                ldl.Matrix
 }
 
 // NewShrinker returns a shrinker whose multipliers are zero.
-func (t *Table) NewShrinker() *Shrinker {
-	columns := t.blocks - t.rows
-	return &Shrinker{
-		table: t, nu: make([]float64, t.blocks),
-		coupling: make([]float64, t.Len()), cost: make([]float64, t.Len()), schur: make([]float64, columns*columns),
-	}
-}
+func (t *Table) NewShrinker() *Shrinker { return &Shrinker{table: t, nu: make([]float64, t.blocks)} }
 
 // Shrink sets phi to the minimum. The weights must be positive.
 func (s *Shrinker) Shrink(phi, weight, pull, penalty []float64) {
 	const maxSteps, tolerance = 200, 1e-10
 	s.weight, s.pull, s.penalty = weight, pull, penalty
+	step := make([]float64, s.table.blocks)
 	for range maxSteps {
+		s.moving = s.moving[:0]
+		clear(step)
 		for c, pair := range s.table.all {
 			phi[c] = s.threshold(c, s.nu[pair.R]+s.nu[pair.S])
+			if phi[c] != 0 || penalty[c] == 0 {
+				s.moving = append(s.moving, c)
+				step[pair.R] += phi[c]
+				step[pair.S] += phi[c]
+			}
 		}
-		step := s.table.Totals(phi)
-		if floats.Norm(step, math.Inf(1)) < tolerance || !s.solveNewton(phi, step) {
+		if floats.Norm(step, math.Inf(1)) < tolerance || !s.solveNewton(step) {
 			break
 		}
 		floats.AddScaled(s.nu, s.search(step), step)
@@ -58,53 +60,23 @@ func (s *Shrinker) threshold(c int, multipliers float64) float64 {
 }
 
 // solveNewton replaces the totals of phi by the change of nu that would clear them if no phi reached or left zero. The equations
-// of the rows are diagonal, so they are eliminated first.
-func (s *Shrinker) solveNewton(phi, totals []float64) (ok bool) {
-	rows, n := s.table.rows, s.table.blocks-s.table.rows
-	for c := range phi {
-		s.cost[c], s.coupling[c] = math.Inf(1), 0
-		if phi[c] != 0 || s.penalty[c] == 0 {
-			s.cost[c], s.coupling[c] = 0, 1/s.weight[c]
-		}
+// are singular but consistent. With a larger diagonal, the root of each tree comes out as zero, and the others solve them.
+func (s *Shrinker) solveNewton(totals []float64) (ok bool) {
+	s.system.Reset(s.table.blocks)
+	for _, c := range s.moving {
+		pair := s.table.all[c]
+		s.system.Add(pair.R, pair.R, 1/s.weight[c])
+		s.system.Add(pair.S, pair.S, 1/s.weight[c])
+		s.system.Add(pair.R, pair.S, 1/s.weight[c])
 	}
-	diagonal := s.table.Totals(s.coupling)
-	for _, root := range s.table.NewForest(s.cost).Roots {
-		diagonal[root] = Ground(diagonal[root])
+	for _, root := range s.table.NewForest(s.moving, nil).Roots {
+		s.system.Add(root, root, cmp.Or(s.system.Row(root)[root], 1))
 	}
-	clear(s.schur)
-	ofColumns := totals[rows:]
-	for k, value := range diagonal[rows:] {
-		s.schur[k*n+k] = value
-	}
-	for r := range rows {
-		row := s.coupling[r*n:][:n]
-		for k, value := range row {
-			if value != 0 {
-				floats.AddScaled(s.schur[k*n+k:(k+1)*n], -value/diagonal[r], row[k:])
-				ofColumns[k] -= value / diagonal[r] * totals[r]
-			}
-		}
-	}
-	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: s.schur})
-	if !ok {
+	if !s.system.Factor(s.table.blocks) {
 		return false
 	}
-	vector := blas64.Vector{N: n, Inc: 1, Data: ofColumns}
-	blas64.Trsv(blas.Trans, factor, vector)
-	blas64.Trsv(blas.NoTrans, factor, vector)
-	for r := range rows {
-		totals[r] = (totals[r] - floats.Dot(s.coupling[r*n:][:n], ofColumns)) / diagonal[r]
-	}
+	s.system.Solve(totals)
 	return true
-}
-
-// Ground returns a larger value for a diagonal element of singular but consistent equations. With it, that unknown comes out as
-// zero, and the others solve the equations.
-func Ground(diagonal float64) float64 {
-	if diagonal == 0 {
-		return 1
-	}
-	return 2 * diagonal
 }
 
 // search returns the share of a step, up to all of it, at which the dual's slope is zero. That slope is piecewise linear and
