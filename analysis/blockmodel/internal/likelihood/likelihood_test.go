@@ -55,7 +55,7 @@ func randomModel(t *testing.T, family Family, nodeEffects bool, texts ...string)
 // checkSums compares a point with sums taken dyad by dyad. It multiplies the information by theta itself.
 func checkSums(t *testing.T, p *Point) {
 	m, row := p.Model, p.Model.Covariates.NewRow()
-	logPartition, expected, product := 0.0, m.Vector(), m.Vector()
+	logPartition, expected, product, size := 0.0, m.Vector(), m.Vector(), m.Vector()
 	for i := range int32(m.Network.NodeCount()) {
 		for j := range i {
 			row.Load(i, []int32{j})
@@ -72,11 +72,14 @@ func checkSums(t *testing.T, p *Point) {
 			for _, e := range x {
 				expected[e.Column] += mean * e.Value
 				product[e.Column] += variance * eta * e.Value
+				size[e.Column] += math.Abs(variance * eta * e.Value)
 			}
 		}
 	}
 	got := m.Vector()
 	p.MultiplyInformation(p.Theta, got)
+	floats.AddScaled(got, 2, size) // so that the error is relative to the terms of a sum that cancels
+	floats.AddScaled(product, 2, size)
 	if math.Abs(p.LogPartition/logPartition-1) > 1e-9 || !floats.EqualApprox(p.Expected, expected, 1e-9) ||
 		!floats.EqualApprox(got, product, 1e-9) {
 		t.Errorf("%s with %d effects and %d terms differs from the sums over dyads", m.Family, m.EffectCount, m.TermCount)

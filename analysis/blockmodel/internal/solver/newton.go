@@ -85,7 +85,7 @@ func (s *Solver) minimise(ctx context.Context, penalty []float64, tolerance tole
 		if err := s.model.minimise(ctx, penalty, tolerance.inner); err != nil {
 			return Solution{}, err
 		}
-		norm := s.problem.Norm(s.model.step)
+		norm := s.model.stepNorm
 		if norm <= tolerance.outer {
 			s.problem.Constrain(s.model.x)
 			return s.solution(), nil
@@ -143,6 +143,5 @@ func (s *Solver) gain() float64 {
 }
 
 func (s *Solver) solution() Solution {
-	norm := s.problem.Norm(s.model.step)
-	return Solution{Theta: slices.Clone(s.model.x), CentreLogLik: s.logLik, Gain: s.gain(), StepNorm: norm}
+	return Solution{Theta: slices.Clone(s.model.x), CentreLogLik: s.logLik, Gain: s.gain(), StepNorm: s.model.stepNorm}
 }

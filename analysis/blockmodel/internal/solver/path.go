@@ -44,7 +44,7 @@ func (p *Path) Next(ctx context.Context, penalty []float64) (Solution, error) {
 		return Solution{}, err
 	}
 	predicted := slices.Clone(s.model.x)
-	if norm := s.problem.Norm(s.model.step); norm > p.tolerance.outer && norm <= 1 {
+	if norm := s.model.stepNorm; norm > p.tolerance.outer && norm <= 1 {
 		if err := s.MoveTo(ctx, p.extrapolate(predicted, norm)); err != nil {
 			return Solution{}, err
 		}

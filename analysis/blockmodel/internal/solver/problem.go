@@ -30,7 +30,7 @@ type Problem interface {
 
 // Constraints are linear. They make some parameters functions of the others, or they couple parameters that have penalties.
 type Constraints interface {
-	// Dependent lists the parameters that are functions of the others.
+	// Dependent lists the parameters that are functions of the others. They have no penalties.
 	Dependent() []int
 	// Coupled lists the parameters that cannot leave zero alone.
 	Coupled() []int
