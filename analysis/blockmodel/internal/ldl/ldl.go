@@ -1,7 +1,8 @@
 // Package ldl solves symmetric equations by the factors L D L', and keeps those up to date as the matrix changes.
 //
-// There is no pivoting. That suits a definite matrix, and a quasi-definite one: positive definite in its leading block and negative
-// definite in the rest (Vanderbei, SIAM Journal on Optimization 5, 1995). Zeros in L cost nothing, so sparse rows should come first.
+// There is no pivoting. That suits a definite matrix, and a quasi-definite one: positive definite in its leading block and
+// negative definite in the rest (Vanderbei, SIAM Journal on Optimization 5, 1995). Zeros in L cost nothing, so sparse rows should
+// come first.
 package ldl
 
 import (

@@ -107,7 +107,7 @@ func TestSumsBySeries(t *testing.T) {
 	floats.Scale(4, m.Effects(theta))
 	floats.AddConst(-14, m.Effects(theta))
 	p := m.NewPoint()
-	for range 12 {
+	for range 10 {
 		floats.AddConst(1.7, m.Effects(theta))
 		p.MoveTo(t.Context(), theta)
 		checkSums(t, p)

@@ -13,7 +13,8 @@ func (f Family) polynomialRange() float64 {
 	return 1
 }
 
-// weightPolynomial returns the c for which w = sum of c[k-1] x^k, to a relative interpolationError, for all odds x up to mostOdds.
+// weightPolynomial returns the c for which w = sum of c[k-1] x^k, to a relative interpolationError, for all odds x up to
+// mostOdds.
 func (f Family) weightPolynomial(mostOdds float64) []float64 {
 	halvings := len(bernoulliPolynomials) - 1 // where w = x, as it always is under Poisson
 	if _, exponent := math.Frexp(mostOdds); f == Bernoulli && mostOdds > 0 {
@@ -35,7 +36,8 @@ var integration = func() (inverse powers) {
 var bernoulliPolynomials = func() (all [][]float64) {
 	for mostOdds := 1.0; mostOdds > interpolationError/4; mostOdds /= 2 {
 		count := 1
-		for bernoulliPolynomial(mostOdds, count)[0] < 1-interpolationError/2 { // w / x is 1 at 0, where the error is nearly largest
+		// w / x is 1 at 0, where the error is nearly largest.
+		for bernoulliPolynomial(mostOdds, count)[0] < 1-interpolationError/2 {
 			count++
 		}
 		all = append(all, bernoulliPolynomial(mostOdds, count))
@@ -43,8 +45,8 @@ var bernoulliPolynomials = func() (all [][]float64) {
 	return append(all, []float64{1})
 }()
 
-// bernoulliPolynomial interpolates w / x = (1 + x)^-2 at so many Chebyshev points t, in Newton's form. The divided difference over
-// t_0 to t_j is (-1)^j times the sum of 1 / (1 + t), over the product of (1 + t).
+// bernoulliPolynomial interpolates w / x = (1 + x)^-2 at so many Chebyshev points t, in Newton's form. The divided difference
+// over t_0 to t_j is (-1)^j times the sum of 1 / (1 + t), over the product of (1 + t).
 func bernoulliPolynomial(mostOdds float64, count int) []float64 {
 	coefficients, basis := make([]float64, count), make([]float64, count+1) // basis is the product of the (x - t) so far
 	basis[0] = 1

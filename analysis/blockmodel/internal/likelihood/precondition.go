@@ -26,8 +26,8 @@ import (
 // where M is the information on y from the other pairs and from within pairs. The size of this system is twice the blocks plus
 // the terms, however many phi are active.
 //
-// Letting a pair move adds u u' / W_c to the matrix, with u = (n_c, W_c z_c), so the factors follow the active set by updates. They
-// also outlive an evaluation, with the weights of their own point, until those are too far off.
+// Letting a pair move adds u u' / W_c to the matrix, with u = (n_c, W_c z_c), so the factors follow the active set by updates.
+// They also outlive an evaluation, with the weights of their own point, until those are too far off.
 //
 // In a rectangular table, one constraint of each connected set of active pairs and one shift are redundant, and are grounded.
 // Under mutual, the covariance of opposite pairs is left out.
@@ -89,7 +89,8 @@ func (h *information) Shrink(x, score, penalty []float64) {
 
 func (h *information) discardFactors() { h.active = h.active[:0] }
 
-// discardStaleFactors is for after the point has moved. Weights that are a little off cost fewer iterations than new factors would.
+// discardStaleFactors is for after the point has moved. Weights that are a little off cost fewer iterations than new factors
+// would.
 func (h *information) discardStaleFactors() {
 	const largestRatio = 1.1
 	least := leastWeight * h.point.Model.Unit

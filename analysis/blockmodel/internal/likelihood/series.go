@@ -11,15 +11,15 @@ import (
 )
 
 // seriesSums are the sums over pairs of proxies in a model without terms, where each block is one stratum. The odds between proxy
-// p of block r and q of block s are then a product, x = z u_p u_q, with u a proxy's odds over the largest of its block. Where x is
-// at most 1, w is a polynomial in x (polynomials.go), and so
+// p of block r and q of block s are then a product, x = z u_p u_q, with u a proxy's odds over the largest of its block. Where x
+// is at most 1, w is a polynomial in x (polynomials.go), and so
 //
 //	sum over p and q of  mass_p mass_q w = sum over k of  c_k z^k (sum of mass_p u_p^k) (sum of mass_q u_q^k).
 //
 // That takes a few operations for a pair of blocks, however many proxies they have. As in the multipole method (Greengard and
 // Rokhlin, Journal of Computational Physics 73, 1987), the rest is summed directly. In a pair of blocks, a proxy is heavy if its
-// odds with some proxy of the other block exceed 1, and light if not. The heavy by the heavy are a direct patch. The light by all,
-// and the heavy by the light, are series patches.
+// odds with some proxy of the other block exceed 1, and light if not. The heavy by the heavy are a direct patch. The light by
+// all, and the heavy by the light, are series patches.
 type seriesSums struct {
 	model   *Model
 	proxies *proxies
@@ -249,7 +249,8 @@ func (e *seriesSums) evaluateDirectly(t *directTask, moments *Moments) {
 		u, mass := e.u[patch.left:][:width], e.mass[patch.left:][:width]
 		for row := range patch.height {
 			p := patch.top + row
-			odds, masses, rowOdds, rowMass := t.odds[row*width:][:width], t.mass[row*width:][:width], patch.largestOdds*e.u[p], e.mass[p]
+			odds, masses := t.odds[row*width:][:width], t.mass[row*width:][:width]
+			rowOdds, rowMass := patch.largestOdds*e.u[p], e.mass[p]
 			for q := range u {
 				odds[q], masses[q] = rowOdds*u[q], rowMass*mass[q]
 			}
@@ -300,7 +301,8 @@ func (e *seriesSums) multiply(in, phi, out, outPhi []float64) {
 		if change == 0 && !e.endsMove(int(patch.pair)) {
 			continue
 		}
-		rows, columns, inRows, inColumns := &e.ofMass[patch.rows], &e.ofMass[patch.columns], &e.ofIn[patch.rows], &e.ofIn[patch.columns]
+		rows, columns := &e.ofMass[patch.rows], &e.ofMass[patch.columns]
+		inRows, inColumns := &e.ofIn[patch.rows], &e.ofIn[patch.columns]
 		toRows, toColumns, total := &e.gathered[patch.rows], &e.gathered[patch.columns], 0.0
 		for k, factor := range e.factors[patch.from:patch.to] {
 			k %= mostPowers
