@@ -36,8 +36,9 @@ func (c Criterion) price(dyads, parameters float64) float64 {
 }
 
 func newSelector(m *likelihood.Model, criterion Criterion, dispersion float64) *selector {
-	price := criterion.price(m.DyadCount(), float64(m.Parameters()))
-	return &selector{criterion: criterion, price: price, dispersion: dispersion}
+	visible := m.VisibleShare() // the log-likelihood counts the held-out dyads too, as they are filled in
+	price := criterion.price(visible*m.DyadCount(), float64(m.Parameters()))
+	return &selector{criterion: criterion, price: price, dispersion: dispersion / visible}
 }
 
 func (s *selector) score(logLik float64, df int) float64 {

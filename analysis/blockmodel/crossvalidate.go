@@ -13,19 +13,27 @@ import (
 	"blockfit/analysis/network"
 )
 
-// crossValidate scores every step of the path by the deviance of held-out dyads, and chooses the best. Each fold has its own ML
-// fit, and so its own adaptive weights. A fold that cannot be fitted, as when it hides all that bears on a term, is not scored.
+// crossValidate scores every step of the path by the deviance of held-out dyads, and chooses the best. A fold that cannot be
+// fitted, as when it hides all that bears on a term, is not scored.
 func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64, settings mlSettings) error {
-	o := f.options
 	settings.purpose = forPrediction
-	steps := stepsToScore(lambdaMax)
-	analysis.ProgressOf(ctx).Begin("cross-validation", o.Folds*steps)
+	lambdas := []float64{lambdaMax}
+	for step := 1; step <= lastStep && lambdaMax > 0; step++ { // if every ML estimate is 0, the null fit is the whole path
+		lambdas = append(lambdas, lambdaAt(lambdaMax, step))
+	}
+	o, progress := f.options, analysis.ProgressOf(ctx)
+	progress.Begin("cross-validation", o.Folds*len(lambdas))
+	progress.Advise("fewer %s, or %s, would shorten it", optionFolds, optionCriterion.Set(string(BIC)))
+	seed := o.Seed
+	if f.model.HasHidden() { // these folds must be independent of the one that is hidden already
+		seed ^= analysis.Mix(o.Holdout.Seed)
+	}
 	deviances, outcomes, errs := make([][]float64, o.Folds), make([]Refits, o.Folds), make([]error, o.Folds)
 	analysis.Parallel(o.Folds, func(fold int) {
-		holdout := network.Holdout{Seed: o.Seed, Folds: o.Folds, Fold: fold}
-		deviances[fold], outcomes[fold], errs[fold] = scoreFold(ctx, f.model, f.sample.hiding(holdout), lambdaMax, settings)
+		holdout := network.Holdout{Seed: seed, Folds: o.Folds, Fold: fold}
+		deviances[fold], outcomes[fold], errs[fold] = scoreFold(ctx, f.model, holdout, lambdas, settings)
 	})
-	s.heldOut, s.folds = make([]float64, steps), &Refits{}
+	s.heldOut, s.folds = make([]float64, len(lambdas)), &Refits{}
 	for fold, err := range errs {
 		if solver.Failed(err) {
 			s.folds.add(Refits{Count: 1, Failed: 1})
@@ -33,7 +41,7 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 		} else if err != nil {
 			return err
 		}
-		floats.AddScaled(s.heldOut, 1/s.dispersion, deviances[fold])
+		floats.AddScaled(s.heldOut, 1/f.dispersion.Used, deviances[fold])
 		s.folds.add(outcomes[fold])
 	}
 	if s.folds.Failed == o.Folds {
@@ -48,25 +56,13 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 	return nil
 }
 
-// stepsToScore is the length of the whole path. If every ML estimate is 0, that is the null fit alone.
-func stepsToScore(lambdaMax float64) int {
-	if lambdaMax == 0 {
-		return 1
-	}
-	return lastStep + 1
-}
-
-// scoreFold returns the deviance of one fold's dyads at each step: that of all dyads, less that of the training dyads.
+// scoreFold returns the deviance of one fold's dyads at each lambda. The fold has its own ML fit, and so its own adaptive weights.
+// Its hidden dyads are filled in from that fit, so its log-likelihood is on the scale of the whole, and lambda needs no scaling.
 func scoreFold(
-	ctx context.Context, m *likelihood.Model, visible *network.Dyads, lambdaMax float64, settings mlSettings,
+	ctx context.Context, m *likelihood.Model, holdout network.Holdout, lambdas []float64, settings mlSettings,
 ) ([]float64, Refits, error) {
-	spec := m.Spec
-	spec.DistinctNodes = true
-	whole, err := likelihood.NewModel(ctx, spec)
-	if err != nil {
-		return nil, Refits{}, err
-	}
-	spec.Dyads = visible
+	spec, whole := m.Spec, cmp.Or(m.Visible, m.Dyads)
+	spec.Visible = whole.Hiding(holdout)
 	training, err := likelihood.NewModel(ctx, spec)
 	if err != nil {
 		return nil, Refits{}, err
@@ -75,25 +71,23 @@ func scoreFold(
 	if err != nil {
 		return nil, Refits{}, err
 	}
+	heldOut := point.HeldOut(whole)
 	l, err := newLasso(ctx, point, ml)
 	if err != nil {
 		return nil, Refits{}, err
 	}
-	deviance, onWhole := make([]float64, stepsToScore(lambdaMax)), whole.NewPoint()
-	share := training.DyadCount() / whole.DyadCount()
-	for step := range deviance {
-		lambda := cmp.Or(share*lambdaAt(lambdaMax, step), l.lambdaMax) // the fold's own null fit, if there is no path
-		theta, paddedLogLik, err := l.next(ctx, lambda)
-		if solver.Failed(err) && step > 0 { // an estimate has run too far towards infinity to be followed
+	deviance, logFactorials := make([]float64, len(lambdas)), m.LogFactorials-training.LogFactorials
+	for step, lambda := range lambdas {
+		theta, logLik, err := l.next(ctx, cmp.Or(lambda, l.lambdaMax)) // the fold's own null fit, if there is no path
+		if solver.Failed(err) && step > 0 {                            // an estimate has run too far towards infinity to be followed
 			copy(deviance[step:], slices.Repeat(deviance[step-1:step], len(deviance)-step))
 			ml.unbounded = true
 			break
 		} else if err != nil {
 			return nil, Refits{}, err
 		}
-		onWhole.MoveTo(ctx, theta)
-		trainingLogLik := paddedLogLik - floats.Dot(theta, ml.statistics) + floats.Dot(theta, training.Observed)
-		deviance[step] = -2 * (onWhole.LogLik() - trainingLogLik)
+		logPartition := floats.Dot(theta, ml.statistics) - training.LogFactorials - logLik
+		deviance[step] = -2 * (heldOut.LogLik(theta, logPartition) - logFactorials)
 		analysis.ProgressOf(ctx).Add(1)
 	}
 	outcome := Refits{Count: 1, LostNode: analysis.OneIf(ml.padded), Unbounded: analysis.OneIf(ml.unbounded)}

@@ -35,9 +35,6 @@ func Fit(ctx context.Context, net *network.Network, o Options) (*Result, error) 
 	result := f.describe(net.NodeCount())
 	result.Warnings = slices.Concat(sampleWarnings(net, result), f.model.Covariates.Warnings, f.warnings(result))
 	result.unsettled = f.unsettled()
-	if s.thinned {
-		result.undoThinning(o.Holdout)
-	}
 	if o.Bootstrap > 0 {
 		err = f.bootstrap(ctx, result)
 	}
@@ -89,7 +86,7 @@ func (f *fit) estimate(ctx context.Context, purpose purpose) error {
 			return err
 		}
 	}
-	settings := mlSettings{separation: o.Separation, purpose: purpose, thinned: f.sample.thinned, count: f.scale.firstCount(o)}
+	settings := mlSettings{separation: o.Separation, purpose: purpose, count: f.scale.firstCount(o)}
 	ml, at, err := fitML(ctx, m, settings)
 	if err != nil {
 		return err

@@ -90,28 +90,6 @@ func TestCrossValidationWithoutAPath(t *testing.T) {
 	}
 }
 
-// At step 0 of cross-validation a fold is at or near its null fit, which can be scored dyad by dyad.
-func TestAFoldIsScoredOnItsHiddenDyads(t *testing.T) {
-	net := planted(t, 3, chances, 3, 20, func(r, s int) float64 { return []float64{0.2, 0.5}[analysis.OneIf(r == s)] })
-	holdout := network.Holdout{Seed: 1, Folds: 4, Fold: 1}
-	f := internalFit(t, net, Options{By: byTeam})
-	settings := mlSettings{purpose: forPrediction, count: 1}
-	got, _, err := scoreFold(t.Context(), f.model, f.sample.hiding(holdout), 10*f.lasso.path[0].lambda, settings)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fold, want := internalFit(t, net, Options{By: byTeam, Holdout: holdout}), 0.0
-	alpha, class := fold.ml.null.theta, fold.model.Classes.Of
-	for i := range int32(net.NodeCount()) {
-		for j := range i {
-			if eta := alpha[class[i]] + alpha[class[j]]; holdout.Hides(i, j) {
-				want -= 2 * (net.Weight(i, j)*eta - math.Log1p(math.Exp(eta)))
-			}
-		}
-	}
-	near(t, "the held-out deviance", got[0], want, 1e-6)
-}
-
 func TestTheBootstrapCountsAwkwardDraws(t *testing.T) {
 	net := planted(t, 4, chances, 4, 15, func(r, s int) float64 { return []float64{0.012, 0.3}[analysis.OneIf(r == s)] })
 	r := mustFit(t, net, Options{By: byTeam, Bootstrap: 40, Seed: 1})

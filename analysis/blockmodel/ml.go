@@ -28,7 +28,6 @@ type mlFit struct {
 type mlSettings struct {
 	separation Separation
 	purpose    purpose
-	thinned    bool
 	count      float64 // the weight that stands for one edge in a pseudo-count
 }
 
@@ -40,10 +39,22 @@ type maximiser struct {
 	unbounded bool // some fit of a refit ran to infinity
 }
 
-// fitML also returns the point at which the standard errors are taken.
+// fitML also returns the point at which the standard errors are taken. Held-out dyads are filled in from the fit, which is
+// repeated until they settle.
 func fitML(ctx context.Context, m *likelihood.Model, settings mlSettings) (*mlFit, *likelihood.Point, error) {
+	const mostFillings = 20
+	for filling := 0; ; filling++ {
+		f, at, err := fitStatistics(ctx, m, settings)
+		if err != nil || !m.HasHidden() || filling == mostFillings || !at.FillHidden(settings.count) {
+			return f, at, err
+		}
+	}
+}
+
+// fitStatistics is fitML for the model's statistics as they stand.
+func fitStatistics(ctx context.Context, m *likelihood.Model, settings mlSettings) (*mlFit, *likelihood.Point, error) {
 	f := &mlFit{statistics: m.Observed, smoothing: newSmoothing(m, settings.count)}
-	if m.Dyads.HasHoldout() || settings.thinned {
+	if m.HasHidden() {
 		f.statistics, f.padded = padEffects(ctx, m)
 	}
 	mx := &maximiser{settings: settings, model: m, point: m.NewPoint()}
@@ -118,13 +129,14 @@ func nullStart(m *likelihood.Model, statistics []float64) []float64 {
 func padEffects(ctx context.Context, m *likelihood.Model) (statistics []float64, padded bool) {
 	response := m.Vector()
 	for k, dyads := range m.Effects(m.Trials) {
-		if m.NodeEffects && m.Observed[k] == 0 {
-			dyads /= m.Classes.Size[k] // the nodes of a thinned sample share classes
+		half := 0.5 * m.Unit / m.VisibleShare() // as if among the visible dyads
+		if m.NodeEffects {
+			half *= m.Classes.Size[k]
 		}
-		if m.Observed[k] == 0 {
-			response[k], padded = 0.5*m.Unit/dyads, true
-		} else if m.Family == likelihood.Bernoulli && m.Observed[k] == math.Round(dyads) {
-			response[k], padded = -0.5/dyads, true
+		if m.Observed[k] < half {
+			response[k], padded = (half-m.Observed[k])/dyads, true
+		} else if m.Family == likelihood.Bernoulli && m.Observed[k] > dyads-half {
+			response[k], padded = (dyads-half-m.Observed[k])/dyads, true
 		}
 	}
 	if !padded {

@@ -326,18 +326,6 @@ func TestEveryStepIsOptimal(t *testing.T) {
 	})
 }
 
-func TestHiddenDyadsAreMissing(t *testing.T) {
-	forRandomFits(t, func(t *testing.T, c randomCase, net *network.Network, r *Result, _ *rand.Rand) {
-		if r.Edges < 8*r.Nodes {
-			return // a fold could leave too little
-		}
-		c.options.Holdout = network.Holdout{Seed: 3, Folds: 5, Fold: 2}
-		if f := internalFit(t, net, c.options); !f.ml.padded && !f.ml.unbounded {
-			checkKKT(t, f, f.lasso.path[f.lasso.selectors[0].best], 1e-7*slices.Max(f.model.Observed))
-		}
-	})
-}
-
 // Large blocks are summed over proxies, and their standard errors come from a few polynomials.
 // Telling every node apart switches both off.
 func TestInterpolationAgreesWithExactSums(t *testing.T) {

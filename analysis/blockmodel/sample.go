@@ -3,7 +3,6 @@ package blockmodel
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type sample struct {
 	roles    []Role  // each node's; nil if the sample is undirected
 	blocks   []Block
 	leftOut  []LeftOut
-	thinned  bool // see hide
+	visible  *network.Dyads // the dyads less a fold that is held out, or nil
 }
 
 // newSample applies the options' selection and the leave-out rules.
@@ -52,7 +51,8 @@ func newSample(net *network.Network, o Options) (*sample, error) {
 		return nil, err
 	}
 	if o.Holdout.Folds > 0 {
-		s.hide(o.Holdout)
+		s.visible = s.dyads.Hiding(o.Holdout)
+		s.net = s.net.Within(s.visible)
 	}
 	return s, nil
 }
@@ -195,42 +195,13 @@ func (s *sample) groups() (group []int32, count int) {
 	return group, 2 * len(s.blocks)
 }
 
-// hiding returns the sample's dyads without a fold. Every pair of blocks keeps some.
-func (s *sample) hiding(holdout network.Holdout) *network.Dyads {
-	group, count := s.groups()
-	return s.dyads.HidingInPart(holdout, group, count)
-}
-
-// hide takes a fold out of the sample. Telling hidden dyads from empty ones costs the square of the nodes, so a large, sparse
-// sample is thinned instead: it loses the fold's edges and keeps all its dyads, and undoThinning corrects the result.
-func (s *sample) hide(holdout network.Holdout) {
-	const mostNodes, sparse = 2000, 0.02
-	s.thinned = s.net.NodeCount() > mostNodes && float64(s.net.EdgeCount()) < sparse*float64(s.dyads.Count())
-	s.net = s.net.Within(s.dyads.Hiding(holdout))
-	if !s.thinned {
-		s.dyads = s.hiding(holdout)
-	}
-}
-
-// undoThinning divides every mean by the visible share of the dyads. In a sparse network the odds are nearly the means.
-func (r *Result) undoThinning(holdout network.Holdout) {
-	shift := -math.Log1p(-1 / float64(holdout.Folds))
-	for _, e := range []*Estimates{&r.ML, &r.Lasso.Estimates} {
-		e.Intercept += shift
-		// Opposite arcs are hidden together, so the mutual pairs are thinned once and not twice.
-		if last := len(e.Terms) - 1; last >= 0 && e.Terms[last].Name == string(terms.Mutual) {
-			e.Terms[last].Estimate -= shift
-		}
-	}
-}
-
 // spec returns the model that the options describe, on the sample.
 func (s *sample) spec(o Options, unit float64) (likelihood.Spec, error) {
 	ends, block := s.ends()
 	covariates, err := s.covariates(o, ends, block)
 	spec := likelihood.Spec{
 		Family: likelihood.Family(o.Family), NodeEffects: o.Effects == NodeEffects, Unit: unit,
-		Network: s.net, Dyads: s.dyads, Block: block, Blocks: len(s.blocks), Covariates: covariates,
+		Network: s.net, Dyads: s.dyads, Visible: s.visible, Block: block, Blocks: len(s.blocks), Covariates: covariates,
 	}
 	if err == nil && ends != nil {
 		err = s.addRoles(&spec, ends)

@@ -18,8 +18,8 @@ type Dyads struct {
 	restricted bool   // whether any pair of different nodes may be left out; if not, Contains is one comparison
 	secondMode []bool // whether each node is in the second mode; nil with one mode
 	unobserved Unobserved
-	holdouts   []hiddenFold // each hides one fold
-	original   []int32      // each node's number before any Subset, which the folds follow; nil if it is unchanged
+	holdouts   []Holdout // each hides one fold
+	original   []int32   // each node's number before any Subset, which the folds follow; nil if it is unchanged
 }
 
 // NewDyads returns all pairs of different nodes. If they are ordered, (i, j) and (j, i) are two dyads.
@@ -49,7 +49,7 @@ func (d *Dyads) Hiding(holdout Holdout) *Dyads {
 		return d
 	}
 	narrowed := d.copyToRestrict()
-	narrowed.holdouts = append(slices.Clip(d.holdouts), hiddenFold{Holdout: holdout})
+	narrowed.holdouts = append(slices.Clip(d.holdouts), holdout)
 	return narrowed
 }
 
@@ -150,7 +150,7 @@ func (d *Dyads) possible(i, j int32) bool {
 func (d *Dyads) missing(i, j int32) bool {
 	first, second := d.originalNumber(i), d.originalNumber(j)
 	for _, holdout := range d.holdouts {
-		if holdout.hides(first, second) {
+		if holdout.Hides(first, second) {
 			return true
 		}
 	}

@@ -38,10 +38,10 @@ const priorEdges = 20
 // taken as that many Poisson counts unless a test finds that they vary more. The divisor is 0 if there is none.
 func EstimateDispersion(ctx context.Context, at *likelihood.Point, divisor float64) *Dispersion {
 	m, r := at.Model, newResiduals(ctx, at)
-	totals := m.Phi(m.Observed)
-	total := floats.Sum(totals)
-	residualDF := func(parameters int) float64 { return max(0, m.DyadCount()-float64(parameters)) }
-	inflation := m.DyadCount() / residualDF(m.Parameters()-m.Unpenalised()+len(m.Strength))
+	totals := floats.ScaleTo(make([]float64, m.Pairs.Len()), m.VisibleShare(), m.Phi(m.Observed))
+	total, dyads := floats.Sum(totals), m.VisibleShare()*m.DyadCount()
+	residualDF := func(parameters int) float64 { return max(0, dyads-float64(parameters)) }
+	inflation := dyads / residualDF(m.Parameters()-m.Unpenalised()+len(m.Strength))
 	pooled := inflation * floats.Sum(r.squares) / total
 
 	d := FixedDispersion(m, cmp.Or(divisor, m.Unit))

@@ -13,8 +13,8 @@ import (
 	"blockfit/analysis/terms"
 )
 
-// residuals summarise Y - mu in a Poisson fit. A sum of squares splits into a sum over the edges and a sum of squared means.
-// Means are products, so that second sum runs over pairs of strata and not over dyads.
+// residuals summarise Y - mu on the visible dyads of a Poisson fit. A sum of squares splits into a sum over the edges and a sum
+// of squared means. Means are products, so that second sum runs over pairs of strata and not over dyads.
 //
 // Below, nu is mu times the activity of both ends, scaled to keep each pair's total. A node's activity is its observed total over
 // its expected total.
@@ -38,7 +38,8 @@ func newResiduals(ctx context.Context, at *likelihood.Point) *residuals {
 	for c, phi := range m.Phi(at.Theta) {
 		affinity[c] = math.Exp(phi)
 	}
-	r := &residuals{pearson: floats.Sum(m.Phi(at.Expected)), squares: make([]float64, len(affinity)), expected: expected}
+	r := &residuals{squares: make([]float64, len(affinity)), expected: expected}
+	r.pearson = m.VisibleShare() * floats.Sum(m.Phi(at.Expected))
 	products := make([]float64, len(affinity))
 	m.EachEdge(func(i, j int32, y float64, x []terms.Entry) {
 		c := m.PairOf(i, j)
@@ -52,6 +53,12 @@ func newResiduals(ctx context.Context, at *likelihood.Point) *residuals {
 	})
 	floats.Mul(odds, activity)
 	means, squaredMeans := sumProducts(ctx, at, odds, affinity)
+	floats.Scale(m.VisibleShare(), squaredMeans)
+	m.EachLikelyDyad(func(i, j int32, excess float64) {
+		c := m.PairOf(i, j)
+		nu := odds[i] * odds[j] * affinity[c] * math.Exp(m.Covariates.Predictor(i, j, m.Terms(at.Theta)))
+		squaredMeans[c] -= excess * nu * nu
+	})
 	for c, total := range m.Phi(m.Observed) {
 		if total > 0 {
 			scale := total / means[c]
@@ -94,7 +101,7 @@ func expectedTotals(ctx context.Context, at *likelihood.Point) []float64 {
 // sumProducts returns each pair's sum over its dyads of factor_i factor_j affinity exp(x . beta), and the sum of the squares.
 func sumProducts(ctx context.Context, at *likelihood.Point, factor, affinity []float64) (sums, squares []float64) {
 	m := at.Model
-	examples, masked := m.Strata.Example, m.Masked()
+	examples := m.Strata.Example
 	strata := len(examples)
 	first, second, fourth := make([]float64, strata), make([]float64, strata), make([]float64, strata) // powers of the factors
 	for i, k := range m.Strata.Of {
@@ -115,9 +122,6 @@ func sumProducts(ctx context.Context, at *likelihood.Point, factor, affinity []f
 			rates := buffer[:strata-left]
 			for l, other := range row.Others {
 				rates[l] = affinity[m.PairOf(row.Node, other)]
-				if masked && left+l != k && !m.Contains(row.Node, other) {
-					rates[l] = 0
-				}
 			}
 			likelihood.ScaleByExp(rates, row.Predictors(m.Terms(at.Theta)))
 			sums, squares := rowSums[k*m.Blocks:], rowSquares[k*m.Blocks:]

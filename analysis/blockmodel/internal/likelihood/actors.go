@@ -84,7 +84,7 @@ func (a *actors) findExceptions(m *Model, ends []int32) {
 	irregular := m.irregularNodes()
 	var candidates []int
 	for k, i := range ends {
-		if m.Masked() || irregular[i] {
+		if irregular[i] {
 			candidates = append(candidates, k)
 		}
 	}

@@ -129,13 +129,6 @@ func (b *band) rowOdds(n *nodeSums, p int, beta []float64) []float64 {
 	if left == p && g.single[p] {
 		odds[0] = 0
 	}
-	if n.model.Masked() {
-		for q := range odds {
-			if !n.model.Contains(g.node[p], g.node[left+q]) {
-				odds[q] = 0
-			}
-		}
-	}
 	return odds
 }
 

@@ -9,7 +9,7 @@ import (
 
 // A gap is some pairs of nodes that the sums over strata count, though they are no dyads: the two ends of one node, or a pair
 // that was not observed. All the pairs of a gap are alike, so gaps cost at most in proportion to their number. Held-out dyads are
-// too many for that, and the sums pass over them one by one.
+// too many for that (hidden.go).
 type gap struct {
 	i, j  int32 // one of the pairs
 	k, l  int32 // their classes
@@ -17,9 +17,6 @@ type gap struct {
 	count float64
 	x     []terms.Entry
 }
-
-// Masked reports whether the sums ask of each pair of nodes whether it is a dyad. There are then no gaps.
-func (m *Model) Masked() bool { return m.Dyads.HasHoldout() }
 
 // eachListed visits the unobserved pairs that no non-respondent accounts for.
 func (m *Model) eachListed(visit func(i, j int32)) {
@@ -56,9 +53,6 @@ func (m *Model) EachGap(visit func(i, j int32)) {
 
 // eachGapAmong visits the listed pairs, and the other pairs that start at the nodes chosen.
 func (m *Model) eachGapAmong(chosen func(i int32) bool, visit func(i, j int32)) {
-	if m.Masked() {
-		return
-	}
 	m.eachListed(visit)
 	var silent []int32
 	for i := range int32(len(m.Block)) {
@@ -96,7 +90,7 @@ func (m *Model) findGaps() {
 		}
 	})
 	for _, i := range m.Kinds.Example {
-		if m.isSilent(i) && size(i) > 1 && !m.Masked() {
+		if m.isSilent(i) && size(i) > 1 {
 			add(i, i, size(i)*(size(i)-1)/2)
 		}
 	}

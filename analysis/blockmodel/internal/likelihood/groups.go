@@ -143,10 +143,10 @@ func (m *Model) categoryKeys() []nodeKey {
 }
 
 // stratumKeys tell nodes apart by everything but their edges. Nodes of one stratum have the same covariates with every other
-// node, so a covariate of the dyads themselves, or a holdout, leaves each node in a stratum of its own.
+// node, so a covariate of the dyads themselves leaves each node in a stratum of its own.
 func (m *Model) stratumKeys() []nodeKey {
 	keys := m.categoryKeys()
-	if m.DistinctNodes || m.Masked() || m.Covariates.Dyadic() {
+	if m.DistinctNodes || m.Covariates.Dyadic() {
 		return append(keys, func(i int32) float64 { return float64(i) })
 	}
 	for _, numeric := range m.Covariates.Numerics {

@@ -18,7 +18,8 @@ type Spec struct {
 	Family      Family
 	NodeEffects bool // and not block effects
 	Network     *network.Network
-	Dyads       *network.Dyads // an edge outside them is ignored
+	Dyads       *network.Dyads // with none held out
+	Visible     *network.Dyads // those that are not held out, or nil if none is; an edge outside them is ignored
 	Block       []int32        // of each node
 	Blocks      int
 	Covariates  *terms.Covariates
@@ -27,12 +28,11 @@ type Spec struct {
 	Roles *Roles
 	// Unit is the size of a small count, in the unit of the weights. It scales the numerical tolerances, and is 1 for Bernoulli.
 	Unit float64
-	// DistinctNodes puts each node in a stratum of its own, as a holdout does. The model then has the same layout as one with
-	// a holdout.
+	// DistinctNodes puts each node in a stratum of its own, so that the sums take no shortcut.
 	DistinctNodes bool
 }
 
-// A Model is a Spec reduced to what its likelihood depends on. It does not change once it is made.
+// A Model is a Spec reduced to what its likelihood depends on. Only [Point.FillHidden] changes it.
 type Model struct {
 	Spec
 	Layout
@@ -50,6 +50,7 @@ type Model struct {
 	patterns [][]patternTable // under block effects, by parallel task
 	gaps     []gap
 	actors   *actors // under mutual
+	hidden   *hidden // if some dyads are held out; Strength and Observed are then estimates for all dyads
 }
 
 // A Limit names a quantity that must be bounded for a fit to be feasible.
@@ -89,10 +90,14 @@ func NewModel(ctx context.Context, spec Spec) (*Model, error) {
 		return nil, &LimitError{PairTermLimit, count, maxPairTerms, [2]int{m.Pairs.Len(), m.TermCount}}
 	}
 	termTotals, pairTotals := m.sumEdges()
+	strength := m.Strength
+	if m.HasHidden() {
+		m.completeStrengths(pairTotals)
+	}
 	m.groupNodes()
 	m.Observed = slices.Concat(make([]float64, m.EffectCount), termTotals, pairTotals)
 	for i, class := range m.Classes.Of {
-		m.Observed[class] += m.Strength[i]
+		m.Observed[class] += strength[i]
 	}
 	var err error
 	switch {
@@ -108,17 +113,29 @@ func NewModel(ctx context.Context, spec Spec) (*Model, error) {
 	}
 	m.findGaps()
 	m.countDyads(ctx)
+	if m.HasHidden() && ctx.Err() == nil {
+		m.startFilling()
+	}
 	return m, ctx.Err()
 }
 
-// EachEdge visits the edges that are among the dyads, with their covariates and their part in the statistic of mutual.
+// EachEdge visits the visible edges, with their covariates and their part in the statistic of mutual.
 func (m *Model) EachEdge(visit func(i, j int32, y float64, x []terms.Entry)) {
-	forward, row, masked := m.Network.Forward(), m.Covariates.NewRow(), m.Masked()
+	if m.HasHidden() {
+		m.eachEdgeWhere(m.isVisible, visit)
+	} else {
+		m.eachEdgeWhere(nil, visit)
+	}
+}
+
+// eachEdgeWhere visits the edges that are chosen, or all if chosen is nil.
+func (m *Model) eachEdgeWhere(chosen func(i, j int32) bool, visit func(i, j int32, y float64, x []terms.Entry)) {
+	forward, row := m.Network.Forward(), m.Covariates.NewRow()
 	var withMutual []terms.Entry
 	for i := range int32(m.Network.NodeCount()) {
 		row.Load(i, forward.Row(int(i)))
 		for k, j := range row.Others {
-			if masked && !m.Contains(i, j) {
+			if chosen != nil && !chosen(i, j) {
 				continue
 			}
 			var x []terms.Entry
@@ -202,20 +219,25 @@ func (m *Model) AddResponse(ctx context.Context, statistics, v []float64) []floa
 	return added
 }
 
-// EdgeStatistics returns the sufficient statistics of the edges, each multiplied by the factor of its pair of blocks.
+// EdgeStatistics returns the sufficient statistics of the edges, each multiplied by the factor of its pair of blocks. A pair's
+// visible edges stand for its held-out ones too.
 func (m *Model) EdgeStatistics(factor []float64) []float64 {
+	if m.HasHidden() {
+		factor = floats.MulTo(make([]float64, len(factor)), factor, m.hidden.scale)
+	}
 	statistics := m.Vector()
-	m.EachEdge(func(i, j int32, y float64, x []terms.Entry) {
-		c := m.PairOf(i, j)
-		y *= factor[c]
-		statistics[m.Classes.Of[i]] += y
-		statistics[m.Classes.Of[j]] += y
-		m.Phi(statistics)[c] += y
-		for _, e := range x {
-			m.Terms(statistics)[e.Column] += y * e.Value
-		}
-	})
+	m.EachEdge(func(i, j int32, y float64, x []terms.Entry) { m.addDyad(statistics, i, j, y*factor[m.PairOf(i, j)], x) })
 	return statistics
+}
+
+// addDyad adds to the sufficient statistics those of a dyad with the value y and the covariates x.
+func (m *Model) addDyad(statistics []float64, i, j int32, y float64, x []terms.Entry) {
+	statistics[m.Classes.Of[i]] += y
+	statistics[m.Classes.Of[j]] += y
+	m.Phi(statistics)[m.PairOf(i, j)] += y
+	for _, e := range x {
+		m.Terms(statistics)[e.Column] += y * e.Value
+	}
 }
 
 // Norm bounds how much adding v to the parameters changes the linear predictor of any dyad.

@@ -104,12 +104,8 @@ func (t *NodeTable) cumulants(k int, row *terms.Row, mean, weight []float64) {
 	for s, to := m.Pairs.Partners(int(m.Block[row.Node])); s < to; s++ {
 		affinity[s] = t.odds[k] * math.Exp(m.Phi(theta)[m.Pairs.Index(int(m.Block[row.Node]), s)])
 	}
-	masked := m.Masked()
 	for l, j := range t.node {
 		mean[l] = affinity[m.Block[j]] * t.odds[l]
-		if masked && l != k && !m.Contains(row.Node, j) {
-			mean[l] = 0
-		}
 	}
 	if m.TermCount > 0 {
 		ScaleByExp(mean, row.Predictors(m.Terms(theta)))
@@ -130,7 +126,7 @@ func (t *NodeTable) mutualCumulants(k int, mean, weight []float64) {
 	total := &t.view(t.row(k)).Terms[m.TermCount-1]
 	for l, j := range t.node {
 		mean[l], weight[l] = 0, 0
-		if (i < m.Roles.Senders) != (j < m.Roles.Senders) && (!m.Masked() || m.Contains(i, j)) {
+		if (i < m.Roles.Senders) != (j < m.Roles.Senders) {
 			var returned float64
 			mean[l], weight[l], returned = t.point.Dyad(i, j)
 			*total += t.mass[l] * returned

@@ -126,15 +126,11 @@ func (r *patternReader) read(t *patternTable, stratum int) *patterns {
 	strata := &r.model.Strata
 	from, node, size := max(t.partnerFrom, stratum), strata.Example[stratum], strata.Size[stratum]
 	r.row.Load(node, strata.Example[from:t.partnerTo])
-	count, masked := analysis.Resized(r.ofStratum.count, t.partnerTo-from), r.model.Masked()
+	count := analysis.Resized(r.ofStratum.count, t.partnerTo-from)
 	for k, other := range r.row.Others {
-		switch {
-		case other == node:
+		count[k] = size * strata.Size[from+k]
+		if other == node {
 			count[k] = size * (size - 1) / 2
-		case masked && !r.model.Contains(node, other):
-			count[k] = 0
-		default:
-			count[k] = size * strata.Size[from+k]
 		}
 	}
 	r.ofStratum = patterns{count, r.row.X}

@@ -18,12 +18,14 @@ type Roles struct {
 }
 
 // Contains reports whether two nodes of the model make a dyad.
-func (m *Model) Contains(i, j int32) bool {
+func (m *Model) Contains(i, j int32) bool { return m.isAmong(m.Dyads, i, j) }
+
+func (m *Model) isAmong(dyads *network.Dyads, i, j int32) bool {
 	if m.Roles == nil {
-		return m.Dyads.Contains(i, j)
+		return dyads.Contains(i, j)
 	}
 	from, to := min(i, j), max(i, j)
-	return from < m.Roles.Senders && to >= m.Roles.Senders && m.Dyads.Contains(m.Roles.Node[from], m.Roles.Node[to])
+	return from < m.Roles.Senders && to >= m.Roles.Senders && dyads.Contains(m.Roles.Node[from], m.Roles.Node[to])
 }
 
 // Twin returns the other end of the same node, or terms.NoEnd.
@@ -52,11 +54,11 @@ func (m *Model) Returned(i, j int32) float64 {
 	return 1
 }
 
-// eachReturnable visits the dyads whose opposite holds an arc.
+// eachReturnable visits the visible dyads whose opposite holds an arc.
 func (m *Model) eachReturnable(visit func(i, j int32)) {
 	for arc := range m.Roles.Arcs.Edges() {
 		i, j := m.Roles.Sender[arc.Target], m.Roles.Receiver[arc.Source]
-		if i != terms.NoEnd && j != terms.NoEnd && m.Contains(i, j) {
+		if i != terms.NoEnd && j != terms.NoEnd && m.Contains(i, j) && m.isVisible(i, j) {
 			visit(i, j)
 		}
 	}
