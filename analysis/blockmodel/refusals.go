@@ -57,18 +57,18 @@ func explainLimit(e *likelihood.LimitError) error {
 		return analysis.InputErrorf("%d block pairs times %d coefficients of terms is past the limit of %d; "+
 			"use fewer blocks or terms", e.Factors[0], e.Factors[1], e.Most)
 	case likelihood.StratumPairLimit:
-		return analysis.InputErrorf("the terms or folds tell %d nodes apart, which makes %d kinds of dyad, and the limit is %d; "+
-			"round the attributes in the terms, fit without edgecov or cv, or select fewer nodes with %s",
+		return analysis.InputErrorf("the terms tell %d nodes apart, which makes %d kinds of dyad, and the limit is %d; "+
+			"round the attributes in the terms, fit without edgecov, or select fewer nodes with %s",
 			e.Factors[0], e.Count, e.Most, optionWhere)
 	case likelihood.ActorLimit:
-		return analysis.InputErrorf("with the term mutual, the degrees, terms or folds tell %d kinds of node apart, "+
+		return analysis.InputErrorf("with the term mutual, the degrees or terms tell %d kinds of node apart, "+
 			"and the limit is %d; remove mutual (robust errors allow for reciprocity), use %s, or select fewer nodes with %s",
 			e.Count, e.Most, withBlockEffects, optionWhere)
 	case likelihood.CategoryLimit:
 		return analysis.InputErrorf("the blocks and the levels of nodefactor and nodemix terms have %d combinations, "+
 			"and the limit is %d; use nodematch, or coarser attributes", e.Count, e.Most)
 	}
-	return analysis.InputErrorf("with node effects, the terms or folds tell %d kinds of node apart, and the limit is %d; "+
+	return analysis.InputErrorf("with node effects, the terms tell %d kinds of node apart, and the limit is %d; "+
 		"use %s, round the attributes in the terms, or select fewer nodes with %s",
 		e.Count, e.Most, withBlockEffects, optionWhere)
 }

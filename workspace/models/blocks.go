@@ -20,7 +20,7 @@ type Blocks struct {
 	Result  *blockmodel.Result
 }
 
-func (*Blocks) Kind() Kind { return Kind{Name: "blocks", Title: "Known-block model", Algorithm: 2} }
+func (*Blocks) Kind() Kind { return Kind{Name: "blocks", Title: "Known-block model", Algorithm: 3} }
 
 func (m *Blocks) Stored() (options, result any) { return &m.Options, &m.Result }
 func (m *Blocks) Warnings() analysis.Warnings   { return m.Result.Warnings }

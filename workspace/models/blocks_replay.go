@@ -36,7 +36,25 @@ func (*Blocks) Revisions() []Revision {
 			}
 			return []string{"bootstrap.emptied_pair"} // it was miscounted in a refit that lost a block
 		},
+	}, {
+		Algorithm: 3,
+		Change:    "cross-validation fills in the held-out dyads with their fitted means",
+		AltersIn: func(old *Run, _ Model) []string {
+			switch {
+			case crossValidated(old):
+				return []string{"lasso", "path", "criteria", "bootstrap", "ml.phi[].stability"}
+			case slices.Contains(old.Model.(*Blocks).Options.Criteria, blockmodel.CV):
+				return []string{"path", "criteria"}
+			}
+			return nil
+		},
 	}}
+}
+
+// crossValidated reports whether a run is of known blocks, and took its lasso fit from cross-validation.
+func crossValidated(r *Run) bool {
+	known, ok := r.Model.(*Blocks)
+	return ok && slices.Index(known.Options.Criteria, blockmodel.CV) == 0
 }
 
 func (*BlocksComparison) Revisions() []Revision {

@@ -26,12 +26,13 @@ type Gof struct {
 	Options GofOptions
 	Result  *gof.Result
 
-	unsettled bool // whether some refit was
-	chosenMap bool // whether the run is a map that chose among candidates
+	unsettled      bool // whether some refit was
+	chosenMap      bool // whether the run is a map that chose among candidates
+	crossValidated bool // whether the run is of known blocks, and chose lambda so
 }
 
 func (*Gof) Kind() Kind {
-	return Kind{Name: "gof", Title: "Goodness of fit of a model", Algorithm: 4, Diagnostic: true}
+	return Kind{Name: "gof", Title: "Goodness of fit of a model", Algorithm: 5, Diagnostic: true}
 }
 
 func (*Gof) Revisions() []Revision {
@@ -67,6 +68,15 @@ func (*Gof) Revisions() []Revision {
 		Change:    "maps are refitted by another search",
 		AltersIn: func(_ *Run, refit Model) []string {
 			if refit.(*Gof).chosenMap {
+				return []string{"statistics[].excess", "statistics[].fails"}
+			}
+			return nil
+		},
+	}, {
+		Algorithm: 5,
+		Change:    "cross-validation fills in the held-out dyads with their fitted means",
+		AltersIn: func(_ *Run, refit Model) []string {
+			if refit.(*Gof).crossValidated {
 				return []string{"statistics[].excess", "statistics[].fails"}
 			}
 			return nil
@@ -119,6 +129,7 @@ func (m *Gof) Fit(ctx context.Context, in *Inputs) error {
 		return err
 	}
 	m.chosenMap = choseItsMap(run)
+	m.crossValidated = crossValidated(run)
 	options := m.Options.Options
 	options.Seed = in.Seed
 	options.Refit = func(ctx context.Context, drawn *network.Network) (generative.Model, error) {

@@ -26,10 +26,11 @@ type HoldoutComparison struct {
 	arcs       bool               // every operand models the same arcs
 	foundAgain []int              // the operands whose blocks Fit found again within each fold
 	chosenMaps []int              // the operands that are maps, and chose among candidates
+	known      []int              // the operands of known blocks
 	unsettled  []bool             // whether some refit of each operand was
 }
 
-func (*HoldoutComparison) Kind() Kind { return Kind{Name: Holdout, Comparison: true, Algorithm: 4} }
+func (*HoldoutComparison) Kind() Kind { return Kind{Name: Holdout, Comparison: true, Algorithm: 5} }
 
 func (*HoldoutComparison) Revisions() []Revision {
 	return []Revision{{
@@ -50,6 +51,10 @@ func (*HoldoutComparison) Revisions() []Revision {
 		Algorithm: 4,
 		Change:    "maps are refitted by another search",
 		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).chosenMaps) },
+	}, {
+		Algorithm: 5,
+		Change:    "known blocks are refitted with the hidden dyads filled in with their fitted means",
+		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).known) },
 	}}
 }
 
@@ -143,6 +148,9 @@ func (m *HoldoutComparison) Fit(ctx context.Context, in *Inputs) error {
 		}
 		if searches != nil {
 			m.foundAgain = append(m.foundAgain, k)
+		}
+		if is[*Blocks](o) {
+			m.known = append(m.known, k)
 		}
 		if choseItsMap(o.Run) {
 			m.chosenMaps = append(m.chosenMaps, k)
