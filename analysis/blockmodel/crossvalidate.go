@@ -14,7 +14,7 @@ import (
 )
 
 // crossValidate scores every step of the path by the deviance of held-out dyads, and chooses the best. A fold that cannot be
-// fitted, as when it hides all that bears on a term, is not scored.
+// fitted is not scored.
 func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64, settings mlSettings) error {
 	settings.purpose = forPrediction
 	lambdas := []float64{lambdaMax}
@@ -56,8 +56,8 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 	return nil
 }
 
-// scoreFold returns the deviance of one fold's dyads at each lambda. The fold has its own ML fit, and so its own adaptive weights.
-// Its hidden dyads are filled in from that fit, so its log-likelihood is on the scale of the whole, and lambda needs no scaling.
+// scoreFold returns the deviance of one fold's dyads at each lambda. The fold has its own ML fit, and so its own adaptive
+// weights. Its hidden dyads are filled in from that fit, so its log-likelihood is on the scale of the whole, and so is lambda.
 func scoreFold(
 	ctx context.Context, m *likelihood.Model, holdout network.Holdout, lambdas []float64, settings mlSettings,
 ) ([]float64, Refits, error) {
@@ -79,7 +79,7 @@ func scoreFold(
 	deviance, logFactorials := make([]float64, len(lambdas)), m.LogFactorials-training.LogFactorials
 	for step, lambda := range lambdas {
 		theta, logLik, err := l.next(ctx, cmp.Or(lambda, l.lambdaMax)) // the fold's own null fit, if there is no path
-		if solver.Failed(err) && step > 0 {                            // an estimate has run too far towards infinity to be followed
+		if solver.Failed(err) && step > 0 {                            // an estimate has run too far towards infinity
 			copy(deviance[step:], slices.Repeat(deviance[step-1:step], len(deviance)-step))
 			ml.unbounded = true
 			break

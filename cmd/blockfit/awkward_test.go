@@ -58,13 +58,13 @@ func TestMeasuredWeightsAreNotDrawn(t *testing.T) {
 	p.Run("gof", "ties")
 }
 
-// Only nodes 0 and 7 have the same desk, so the one fold that hides their pair cannot estimate the term.
-func TestCrossValidationLeavesOutAFoldThatCannotBeFitted(t *testing.T) {
+// Only nodes 0 and 7 have the same desk, so the one fold that hides their pair sees no edge for the term.
+func TestCrossValidationCountsAFoldThatHidesATerm(t *testing.T) {
 	p := clitest.New(t)
 	importWeighed(p, "office", func(count float64) float64 { return count })
 	fit := fitKnown(p, "office", "--by", "g", "--terms", "nodematch(desk)", "--criterion", "cv", "--folds", "5")
-	if folds := fit.Result.Criteria[0].Folds; folds.Count != 5 || folds.Failed != 1 {
-		t.Errorf("the folds are %+v, want one failure in five", folds)
+	if folds := fit.Result.Criteria[0].Folds; folds.Count != 5 || folds.Unbounded+folds.Failed != 1 {
+		t.Errorf("the folds are %+v, want one in five without a finite fit", folds)
 	}
 }
 

@@ -14,9 +14,11 @@ import (
 type BlocksComparison struct {
 	comparison
 	Result *blockmodel.Comparison
+
+	crossValidated bool // whether some operand chose lambda so
 }
 
-func (*BlocksComparison) Kind() Kind { return Kind{Name: "blocks", Comparison: true, Algorithm: 3} }
+func (*BlocksComparison) Kind() Kind { return Kind{Name: "blocks", Comparison: true, Algorithm: 4} }
 
 func (m *BlocksComparison) Stored() (options, result any) { return &m.Options, &m.Result }
 func (m *BlocksComparison) Warnings() analysis.Warnings {
@@ -59,6 +61,7 @@ func (m *BlocksComparison) Fit(ctx context.Context, in *Inputs) error {
 		if err != nil {
 			return err
 		}
+		m.crossValidated = m.crossValidated || crossValidated(operand.Run)
 		blocks := operand.Run.Model.(*Blocks)
 		fits[k] = blockmodel.Fitted{
 			Name: operand.Name, NetworkName: name, Data: name + " (" + operand.Version.ID + ")", Result: blocks.Result,

@@ -72,5 +72,16 @@ func (*BlocksComparison) Revisions() []Revision {
 			}
 			return []string{"blocks", "rows", "columns", "pairs", "changes", "fits[].unshared"}
 		},
+	}, {
+		Algorithm: 4,
+		Change:    "cross-validation fills in the held-out dyads with their fitted means",
+		AltersIn: func(_ *Run, refit Model) []string {
+			m := refit.(*BlocksComparison)
+			refitted := slices.ContainsFunc(m.Result.Fits, func(f blockmodel.ComparedFit) bool { return len(f.Unshared) > 0 })
+			if !m.crossValidated || !refitted {
+				return nil
+			}
+			return []string{"pairs", "changes"}
+		},
 	}}
 }
