@@ -36,7 +36,7 @@ type nodeSums struct {
 func newNodeSums(m *Model) *nodeSums {
 	byClass := func() []float64 { return make([]float64, m.EffectCount) }
 	n := &nodeSums{model: m, proxies: newProxies(m), classOdds: byClass(), selfWeight: byClass(), byClass: byClass()}
-	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks && !m.Masked() {
+	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks {
 		n.series = &seriesSums{model: m, proxies: &n.proxies}
 	}
 	return n
