@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -88,6 +89,29 @@ func Part(ctx context.Context, units int) (_ context.Context, finish func()) {
 			p.done.Add(part.worth)
 		})
 	})
+}
+
+// Steps makes a job of some items, and yields each with the context of its [Part]. An item's cost is in proportion to its
+// time; with a nil cost, all are alike.
+func Steps[T any](ctx context.Context, name string, items []T, cost func(T) int) iter.Seq2[context.Context, T] {
+	return func(yield func(context.Context, T) bool) {
+		costs, total := slices.Repeat([]int{1}, len(items)), 0
+		for k, item := range items {
+			if cost != nil {
+				costs[k] = cost(item)
+			}
+			total += costs[k]
+		}
+		ProgressOf(ctx).Begin(name, total)
+		for k, item := range items {
+			part, finish := Part(ctx, costs[k])
+			more := yield(part, item)
+			finish()
+			if !more {
+				return
+			}
+		}
+	}
 }
 
 // A Reading is the state of a job at one moment.

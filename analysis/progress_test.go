@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 	"testing"
 )
 
@@ -32,5 +33,18 @@ func TestPartsFillTheirUnitsOfAJob(t *testing.T) {
 	p.Expect(6)
 	if got := p.Read(); got.Share != 0.5 {
 		t.Errorf("with 6 units done and 6 left: %+v", got)
+	}
+}
+
+func TestStepsCountByTheirCosts(t *testing.T) {
+	var p Progress
+	var shares []float64
+	for ctx := range Steps(WithProgress(context.Background(), &p), "fitting", []int{2, 6}, func(cost int) int { return cost }) {
+		ProgressOf(ctx).Begin("one fit", 2)
+		ProgressOf(ctx).Add(1)
+		shares = append(shares, p.Read().Share)
+	}
+	if want := []float64{1.0 / 8, 5.0 / 8}; !slices.Equal(shares, want) || p.Read().Share != 1 {
+		t.Errorf("halfway through each: got %v, want %v; at the end: %v", shares, want, p.Read().Share)
 	}
 }

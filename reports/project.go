@@ -110,6 +110,11 @@ func (n Network) history(s *document.Section) {
 	}
 }
 
+// MostInFull is at most how many results the document writes out.
+func (p Project) MostInFull() int {
+	return min(len(p.Runs), featuredRuns) + min(len(p.Comparisons), featuredComparisons)
+}
+
 // featured picks the entries to show in full: first those with notes, then the newest of each kind on
 // each network, then those with labels, and among equals the newest.
 func featured(all []Entry, limit int) map[string]bool {

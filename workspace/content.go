@@ -28,8 +28,6 @@ type encoder struct {
 	log     *storedLog
 }
 
-func encodeNetwork(net *network.Network) *content { return new(encoder).encode(net) }
-
 // encode leaves out the log of the events, unless they are all of it.
 func (e *encoder) encode(net *network.Network) *content {
 	c := &content{
@@ -135,24 +133,58 @@ func (c *content) objects() []namedObject {
 	return objects
 }
 
-func (c *content) decode() (*network.Network, error) {
-	ids, err := decodeTexts(c.ids)
-	if err != nil {
-		return nil, err
+// decodedNodes are the ids and attributes of a version, beside the hashes that they were stored under. The next version
+// to be loaded is likely to share them, as the slices of one network do. It then takes neither time nor memory for them.
+type decodedNodes struct {
+	idsHash    string
+	ids        []string
+	attributes map[attributeKey]*network.Attribute
+}
+
+type attributeKey struct{ name, kind, levelsHash, codesHash string }
+
+func (a storedAttribute) key() attributeKey {
+	return attributeKey{a.name, a.kind, a.levels.hash, a.codes.hash}
+}
+
+// objectsBeyond returns the content's objects, less those that known holds. It takes the attributes' hashes as set.
+func (c *content) objectsBeyond(known *decodedNodes) []namedObject {
+	held := map[*object]bool{&c.ids: c.ids.hash == known.idsHash}
+	for k := range c.attributes {
+		a := &c.attributes[k]
+		held[&a.levels], held[&a.codes] = known.attributes[a.key()] != nil, known.attributes[a.key()] != nil
 	}
-	var net *network.Network
+	return slices.DeleteFunc(c.objects(), func(o namedObject) bool { return held[o.object] })
+}
+
+func (c *content) decode(known *decodedNodes) (net *network.Network, nodes *decodedNodes, err error) {
+	nodes = &decodedNodes{c.ids.hash, known.ids, map[attributeKey]*network.Attribute{}}
+	if c.ids.hash != known.idsHash {
+		nodes.ids, err = decodeTexts(c.ids)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
 	attributes, errs := make([]*network.Attribute, len(c.attributes)), make([]error, len(c.attributes)+1)
 	analysis.Parallel(len(errs), func(task int) {
 		if task == 0 {
-			net, errs[task] = c.decodeEdges(ids)
-		} else {
-			attributes[task-1], errs[task] = c.attributes[task-1].decode(len(ids))
+			net, errs[task] = c.decodeEdges(nodes.ids)
+			return
+		}
+		stored := c.attributes[task-1]
+		attributes[task-1] = known.attributes[stored.key()]
+		if attributes[task-1] == nil {
+			attributes[task-1], errs[task] = stored.decode(len(nodes.ids))
 		}
 	})
 	if err := errors.Join(errs...); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return c.decodeShape(net.WithAttributes(attributes...))
+	for k, stored := range c.attributes {
+		nodes.attributes[stored.key()] = attributes[k]
+	}
+	net, err = c.decodeShape(net.WithAttributes(attributes...))
+	return net, nodes, err
 }
 
 // decodeEdges also gives the network its events. Where it adds them up, it sets the hashes of the edges that they give.
@@ -193,16 +225,24 @@ func (t *transaction) attributes(v Version) ([]storedAttribute, error) {
 
 // Load reads a version of a network with its attributes and events, and checks them against its hashes.
 func (w *Workspace) Load(ctx context.Context, v Version) (*network.Network, error) {
+	known := &decodedNodes{}
 	c, err := read(ctx, w, func(t *transaction) (*content, error) {
 		if _, err := t.version(v.ID); err != nil {
 			return nil, err
 		}
-		attributes, err := t.attributes(v)
+		hashes, err := t.objectHashes(v.entry)
 		if err != nil {
 			return nil, err
 		}
-		c := &content{directed: v.Directed, attributes: attributes}
-		if err := t.getObjects(v.entry, c.objects()); err != nil {
+		c := &content{directed: v.Directed, ids: object{hash: hashes[idsObject]}}
+		c.attributes, err = t.attributes(v)
+		if err != nil {
+			return nil, err
+		}
+		if latest := w.latestNodes.Load(); latest != nil && latest.idsHash == c.ids.hash {
+			known = latest
+		}
+		if err := t.getObjects(v.entry, c.objectsBeyond(known)); err != nil {
 			return nil, err
 		}
 		if v.EventsHash != "" {
@@ -213,13 +253,14 @@ func (w *Workspace) Load(ctx context.Context, v Version) (*network.Network, erro
 	if err != nil {
 		return nil, err
 	}
-	net, err := c.decode()
+	net, nodes, err := c.decode(known)
 	if err == nil && (c.hash() != v.Hash || c.attributesHash() != v.AttributesHash) {
 		err = errors.New("a network no longer has its hash")
 	}
 	if err != nil {
 		return nil, w.damaged(err)
 	}
+	w.latestNodes.Store(nodes)
 	return net, nil
 }
 

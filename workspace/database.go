@@ -95,11 +95,34 @@ func transact[T any](ctx context.Context, w *Workspace, options sql.TxOptions, w
 		return result, err
 	}
 	defer tx.Rollback() //nolint:errcheck // does nothing after a commit, and the first error is the one to report
-	result, err = work(&transaction{w, ctx, tx, map[string]*sql.Stmt{}})
-	if err != nil {
-		return result, err
+	t := &transaction{w, ctx, tx, map[string]*sql.Stmt{}}
+	result, err = work(t)
+	if err == nil {
+		err = tx.Commit()
 	}
-	return result, tx.Commit()
+	if err == nil {
+		w.keepRepeated(ctx, t.prepared)
+	}
+	return result, err
+}
+
+// keepRepeated keeps compiled the statements that an earlier transaction has used too. Compiling a query of a view takes
+// several times as long as running it, and a command on a thousand slices repeats the same few. It is called between
+// transactions, since the database must lend a connection to compile on.
+func (w *Workspace) keepRepeated(ctx context.Context, used map[string]*sql.Stmt) {
+	for text := range used {
+		if _, repeated := w.statements.LoadOrStore(text, (*sql.Stmt)(nil)); repeated && w.kept(text) == nil {
+			statement, _ := w.db.PrepareContext(ctx, text) // if this fails, each transaction compiles its own
+			w.statements.Store(text, statement)
+		}
+	}
+}
+
+// kept returns the compiled statement with that text, or nil.
+func (w *Workspace) kept(text string) *sql.Stmt {
+	value, _ := w.statements.Load(text)
+	statement, _ := value.(*sql.Stmt)
+	return statement
 }
 
 // whenFree repeats attempt for as long as another process holds the file, and explains its error.
@@ -155,10 +178,14 @@ func (e *damageError) Error() string {
 
 func (w *Workspace) damaged(cause error) error { return &damageError{w.path, cause} }
 
-// prepare compiles a statement once in a transaction, which a merge repeats for every entry.
+// prepare compiles a statement at most once in a transaction, which a merge repeats for every entry.
 func (t *transaction) prepare(text string) (statement *sql.Stmt, err error) {
 	if t.prepared[text] == nil {
-		t.prepared[text], err = t.tx.PrepareContext(t.ctx, text)
+		if kept := t.kept(text); kept != nil {
+			t.prepared[text] = t.tx.StmtContext(t.ctx, kept)
+		} else {
+			t.prepared[text], err = t.tx.PrepareContext(t.ctx, text)
+		}
 	}
 	return t.prepared[text], cmp.Or(err, t.ctx.Err())
 }

@@ -16,8 +16,14 @@ type Digest struct {
 }
 
 // DigestOf returns the digest that a network would have if it were stored.
-func DigestOf(net *network.Network) Digest {
-	c := encodeNetwork(net)
+func DigestOf(net *network.Network) Digest { return new(Digester).Of(net) }
+
+// A Digester is [DigestOf] for networks that may share their nodes, as slices do. It hashes those once.
+type Digester struct{ encoder encoder }
+
+// Of returns a network's digest.
+func (d *Digester) Of(net *network.Network) Digest {
+	c := d.encoder.encode(net)
 	return newDigest(c.ids.hash, c.hash(), c.events.hash, c.attributes)
 }
 

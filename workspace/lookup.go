@@ -127,8 +127,8 @@ func (s Subject) String() string {
 // Subject looks a name up among the networks, and then among the runs. The prefix run: skips the networks.
 func (w *Workspace) Subject(ctx context.Context, ref string) (Subject, error) {
 	return read(ctx, w, func(t *transaction) (Subject, error) {
-		if v, err := t.network(ref); !errors.Is(err, ErrNotFound) {
-			return Subject{Network: &v}, err
+		if v, err := t.findNetwork(ref); v != nil || err != nil {
+			return Subject{Network: v}, err
 		}
 		run, err := t.run(ref)
 		if !errors.Is(err, ErrNotFound) || ref == Last {

@@ -247,17 +247,25 @@ func (t *transaction) version(id string) (Version, error) {
 	return found[0], nil
 }
 
-// network returns the current version of a name, or the version with that id.
-func (t *transaction) network(name string) (Version, error) {
+// findNetwork returns the current version of a name, or the version with that id, or else nil.
+func (t *transaction) findNetwork(name string) (*Version, error) {
 	found, err := t.versions("WHERE network = ? AND current", name)
 	if err == nil && len(found) == 0 {
 		found, err = t.versions("WHERE version = ?", name)
 	}
-	if err != nil {
-		return Version{}, err
+	if err != nil || len(found) == 0 {
+		return nil, err
 	}
-	if len(found) > 0 {
-		return found[0], nil
+	return &found[0], nil
+}
+
+// network is findNetwork for a name that must exist. Its error takes a look at every name.
+func (t *transaction) network(name string) (Version, error) {
+	switch found, err := t.findNetwork(name); {
+	case err != nil:
+		return Version{}, err
+	case found != nil:
+		return *found, nil
 	}
 	known, err := column[string](t, "SELECT network FROM networks ORDER BY network")
 	if err != nil {

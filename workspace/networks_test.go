@@ -102,3 +102,20 @@ func TestNamesAndVersions(t *testing.T) {
 		t.Errorf("attributes added to a version that was replaced meanwhile: got %v", err)
 	}
 }
+
+func TestVersionsThatShareNodesShareThemInMemory(t *testing.T) {
+	w, ctx := newWorkspace(t), t.Context()
+	attribute := func(name string, step int) *network.Attribute {
+		return network.NewAttribute(name, 50, func(i int) table.Value { return table.Number(float64(i * step)) })
+	}
+	before := ring(50).WithAttributes(attribute("kept", 1), attribute("mended", 1))
+	after := before.WithAttributes(attribute("mended", 2))
+	versions := []Version{save(t, w, Draft{Name: "before", Network: before}), save(t, w, Draft{Name: "after", Network: after})}
+	first, second := must(w.Load(ctx, versions[0])), must(w.Load(ctx, versions[1]))
+	if !reflect.DeepEqual(first, before) || !reflect.DeepEqual(second, after) {
+		t.Errorf("loaded %+v and then %+v", first, second)
+	}
+	if &first.IDs()[0] != &second.IDs()[0] || must(first.Attribute("kept")) != must(second.Attribute("kept")) {
+		t.Error("the ids or an attribute were decoded twice")
+	}
+}

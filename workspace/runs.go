@@ -50,6 +50,15 @@ type Run struct {
 // Input names the run as something that another thing was computed from.
 func (r Run) Input() Input { return Input{RoleRun, r.ID, r.ID} }
 
+// Cost is about how many milliseconds it would take to compute and store the run again.
+func (r Run) Cost() int {
+	const storing = 20
+	if r.Status != Done {
+		return storing
+	}
+	return storing + int(1000*(float64(r.Seconds)+r.TestSeconds))
+}
+
 // A RunFilter selects runs. The zero filter selects all fits that are not retracted.
 type RunFilter struct {
 	Comparisons  bool     // select comparisons instead of fits

@@ -182,6 +182,7 @@ func (w *Workspace) leaveAsItIs(ctx context.Context, reason error) error {
 	}
 	file := w.db
 	w.db, w.notUpgraded = db, reason
+	w.statements.Clear()
 	return file.Close()
 }
 

@@ -31,14 +31,16 @@ const FileName = "blockfit.db"
 // A Workspace is an open workspace file. It is safe for concurrent use. A process should open a file
 // only once at a time, because POSIX drops all its locks on a file when it closes any handle to it.
 type Workspace struct {
-	path      string
-	db        *sql.DB
-	file      *os.File                  // holds the locks that mark runs as running
-	recording sync.Map                  // the ids of the runs whose locks it holds, which only others can see
-	latestLog atomic.Pointer[storedLog] // the log of events that was read or encoded last
-	config    Config
-	created   bool
-	scripts   fs.FS // the migrations
+	path        string
+	db          *sql.DB
+	file        *os.File                     // holds the locks that mark runs as running
+	recording   sync.Map                     // the ids of the runs whose locks it holds, which only others can see
+	statements  sync.Map                     // by their texts; see keepRepeated
+	latestLog   atomic.Pointer[storedLog]    // the log of events that was read or encoded last
+	latestNodes atomic.Pointer[decodedNodes] // of the version that was loaded last
+	config      Config
+	created     bool
+	scripts     fs.FS // the migrations
 	// notUpgraded says why a file of an older format was left as it is. If so, db is in memory, and nothing can be written.
 	notUpgraded error
 }

@@ -22,6 +22,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Network is a graph without self-loops or repeated edges. Weights, if any, are positive.
@@ -77,10 +78,18 @@ func FromEdges(ids []string, list EdgeList, directed bool) (*Network, error) {
 
 // NumberedIDs returns n ids whose byte order is their numeric order: n01, n02, ..., n12.
 func NumberedIDs(n int) []string {
+	id := []byte("n" + strings.Repeat("0", len(strconv.Itoa(n))))
+	var all strings.Builder
+	all.Grow(n * len(id))
 	ids := make([]string, n)
-	width := len(strconv.Itoa(n))
 	for i := range ids {
-		ids[i] = fmt.Sprintf("n%0*d", width, i+1)
+		digit := len(id) - 1
+		for ; id[digit] == '9'; digit-- {
+			id[digit] = '0'
+		}
+		id[digit]++
+		all.Write(id)
+		ids[i] = all.String()[i*len(id):]
 	}
 	return ids
 }

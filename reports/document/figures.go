@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
@@ -36,7 +37,10 @@ func (f figure) fileName(format canvas.Format) string { return f.name + "." + st
 func (s *Section) Figures(ctx context.Context, format canvas.Format) ([]File, error) {
 	figures := s.namedFigures()
 	files, errs := make([]File, len(figures)), make([]error, len(figures))
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin(strings.ToUpper(string(format)), len(figures))
 	analysis.Parallel(len(figures), func(k int) {
+		defer progress.Add(1)
 		if ctx.Err() == nil {
 			files[k].Name = figures[k].fileName(format)
 			files[k].Data, errs[k] = figures[k].drawing.Encode(format)

@@ -19,6 +19,8 @@ import (
 
 // An Output is a format that can be written. It takes either tables or graphs.
 type Output struct {
+	Progress *analysis.Progress // counts the rows that are written; it may be nil
+
 	Name       string
 	extensions []string
 	table      func(*output.Writer, table.Table) error
@@ -77,13 +79,14 @@ func (o Output) TakesGraphs() bool { return o.graph != nil }
 // set, that includes CSV cells that a spreadsheet would run as formulas.
 func (o Output) WriteTable(out io.Writer, t table.Table, verbatim bool) (analysis.Warnings, error) {
 	w := output.NewWriter(out)
-	w.Verbatim = verbatim
+	w.Verbatim, w.Progress = verbatim, o.Progress
 	return w.Finish(o.table(w, t))
 }
 
 // WriteGraph writes a graph, and returns warnings of whatever it had to alter.
 func (o Output) WriteGraph(out io.Writer, g table.Graph) (analysis.Warnings, error) {
 	w := output.NewWriter(out)
+	w.Progress = o.Progress
 	return w.Finish(o.graph(w, g))
 }
 

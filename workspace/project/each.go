@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/blockmodel"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
@@ -68,11 +69,15 @@ type Attempt struct {
 // Known blocks take counts by default if any network has weights, so that a quiet day on which no pair met twice can be compared.
 func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Match) iter.Seq[Attempt] {
 	pinned := slices.Concat(step.Pinned, pattern.Mark(networks))
-	weighted := slices.ContainsFunc(networks, func(network pattern.Match) bool {
-		v, err := p.Version(ctx, network.ID) // its own fit reports the error
-		return err == nil && v.Weighted
-	})
-	return attempts(ctx, networks, func(network pattern.Match) (*Recorded, error) {
+	weighted, sizes := false, map[string]int{}
+	for _, network := range networks {
+		if v, err := p.Version(ctx, network.ID); err == nil { // its own fit reports the error
+			weighted, sizes[v.ID] = weighted || v.Weighted, v.Nodes+v.Edges
+		}
+	}
+	steps := analysis.Steps(ctx, "fitting "+analysis.Count(len(networks), "network"), networks,
+		func(network pattern.Match) int { return sizes[network.ID] })
+	return attempts(steps, func(ctx context.Context, network pattern.Match) (*Recorded, error) {
 		model, err := p.withOptionsOf(step.Model)
 		if err != nil {
 			return nil, err
@@ -93,17 +98,20 @@ func (p *Project) FitEach(ctx context.Context, step Fit, networks []pattern.Matc
 // CheckEach takes the step on each of the runs, as [Project.FitEach] does.
 func (p *Project) CheckEach(ctx context.Context, step Check, runs []pattern.Match) iter.Seq[Attempt] {
 	pinned := slices.Concat(step.Pinned, pattern.Mark(runs))
-	return attempts(ctx, runs, func(run pattern.Match) (*Recorded, error) {
+	steps := analysis.Steps(ctx, "checking "+analysis.Count(len(runs), "run"), runs, nil)
+	return attempts(steps, func(ctx context.Context, run pattern.Match) (*Recorded, error) {
 		options := step.Options
 		options.Run, options.By = run.ID, slices.Clone(options.By)
 		return p.Check(ctx, Check{options, step.Seed, run.Label(step.Label), pinned})
 	})
 }
 
-func attempts(ctx context.Context, matches []pattern.Match, take func(pattern.Match) (*Recorded, error)) iter.Seq[Attempt] {
+func attempts(
+	steps iter.Seq2[context.Context, pattern.Match], take func(context.Context, pattern.Match) (*Recorded, error),
+) iter.Seq[Attempt] {
 	return func(yield func(Attempt) bool) {
-		for _, match := range matches {
-			run, err := take(match)
+		for ctx, match := range steps {
+			run, err := take(ctx, match)
 			if !yield(Attempt{match, run, err}) || err != nil && ctx.Err() != nil {
 				return
 			}

@@ -31,6 +31,14 @@ type Export struct {
 	Subjects []string // the ids of the version or run that it is of, and of the runs that add to it
 }
 
+// Rows counts the rows of the table, or the nodes and edges of the graph.
+func (e Export) Rows() int {
+	if e.Graph != nil {
+		return e.Graph.Nodes.Rows + e.Graph.Edges.Rows
+	}
+	return e.Table.Rows
+}
+
 var networkTables = []string{"edges", "nodes", "unobserved", "events"}
 
 // ExportNames lists the tables of a network, a run or a comparison.
@@ -68,7 +76,7 @@ func (p *Project) ExportStacked(ctx context.Context, matches []pattern.Match, re
 	var stacked Export
 	var keys []string
 	var tables []table.Table
-	for _, match := range matches {
+	for ctx, match := range analysis.Steps(ctx, "gathering the tables", matches, nil) {
 		export, err := p.Export(ctx, match.ID, request)
 		if err != nil {
 			return Export{}, analysis.Errorf("%s: %w", match.Name, err)

@@ -25,7 +25,8 @@ type Lineage struct {
 	renewals map[string]*renewal      // by name
 	inputs   map[string][]workspace.Input
 	causes   map[string][]cause // by the id of a run
-	repeats  map[string]string  // see findRepeats; nil until it is needed
+	digester workspace.Digester
+	repeats  map[string]string // see findRepeats; nil until it is needed
 }
 
 type storedVersion struct {
@@ -145,7 +146,8 @@ func (l *Lineage) renewal(ctx context.Context, name string) (*renewal, error) {
 		err = l.planSimulation(ctx, r, source.ID)
 	}
 	if err == nil && !r.due && !ReceiptOf(v).Reapplied && h.correctedSinceRule() {
-		r.plan(reapply{v}.draft(ctx, l.p))
+		draft, err := reapply{v}.draft(ctx, l.p)
+		l.plan(r, draft, err)
 	}
 	return r, cmp.Or(err, ctx.Err())
 }
@@ -159,11 +161,11 @@ func (r *renewal) network(ctx context.Context, p *Project) (*network.Network, er
 }
 
 // plan takes the outcome of the step that is due.
-func (r *renewal) plan(draft *Draft, err error) {
+func (l *Lineage) plan(r *renewal, draft *Draft, err error) {
 	r.due, r.draft, r.err, r.digest = true, draft, err, workspace.Digest{}
 	if draft != nil {
 		draft.renew = true
-		r.digest = workspace.DigestOf(draft.outcome())
+		r.digest = l.digester.Of(draft.outcome())
 	}
 }
 
@@ -202,7 +204,7 @@ func (l *Lineage) planDerivation(ctx context.Context, r *renewal, h *history, pa
 		return err
 	}
 	if parent.due && parent.digest.Edges == "" {
-		r.plan(nil, nil)
+		l.plan(r, nil, nil)
 		return nil
 	}
 	net, err := parent.network(ctx, l.p)
@@ -214,7 +216,7 @@ func (l *Lineage) planDerivation(ctx context.Context, r *renewal, h *history, pa
 	if err == nil {
 		err = l.p.inherit(ctx, draft, r.current.Version)
 	}
-	r.plan(draft, err)
+	l.plan(r, draft, err)
 	return nil
 }
 
@@ -226,7 +228,7 @@ func (l *Lineage) planSimulation(ctx context.Context, r *renewal, runID string) 
 	}
 	causes, err := l.causesOf(ctx, run)
 	if len(causes) > 0 {
-		r.plan(nil, nil)
+		l.plan(r, nil, nil)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/workspace"
@@ -63,6 +64,8 @@ type reporter struct {
 	// An attribute to colour by need not be in every network, but must be in one.
 	colored  bool
 	colorErr error
+
+	latestNodes map[nodeSet]*network.Network // see nodesOf
 }
 
 // selection reports on the requested runs.
@@ -85,6 +88,7 @@ func (r *reporter) selection(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	analysis.ProgressOf(ctx).Begin("writing the report", len(entries))
 	report.Document, err = reports.Selection(entries, report.Head)
 	return report, err
 }
@@ -211,6 +215,7 @@ func (r *reporter) whole(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	analysis.ProgressOf(ctx).Begin("writing the report", whole.MostInFull())
 	doc, err := whole.Document()
 	return &Report{Document: doc, Head: head}, err
 }

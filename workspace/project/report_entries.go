@@ -160,6 +160,8 @@ func (r *reporter) entry(ctx context.Context, run workspace.Run) (reports.Entry,
 	}
 	if r.requireResult(run) == nil {
 		entry.Result = func(s *document.Section) error {
+			ctx, finish := analysis.Part(ctx, 1)
+			defer finish()
 			return r.writeResult(ctx, run, shown.ID, record.Data, s)
 		}
 	}
@@ -256,15 +258,32 @@ func (r *reporter) color(ctx context.Context, version string) (*network.Attribut
 	return attribute.Carry(current, net), nil
 }
 
-// nodesOf reads the networks of some versions.
+// A nodeSet tells apart networks that differ in their ids or attributes, by the hashes of those.
+type nodeSet struct{ ids, attributes string }
+
+// nodesOf reads a network for each set of nodes among some versions. Slices have one set, and the next entry is likely to
+// have it too.
 func (r *reporter) nodesOf(ctx context.Context, data []reports.Data) (nodes redact.Nodes, err error) {
+	found := map[nodeSet]*network.Network{}
 	for _, d := range data {
-		_, net, err := r.LoadVersion(ctx, d.Version)
+		v, err := r.lineage.version(ctx, d.Version)
 		if err != nil {
 			return nil, err
 		}
-		nodes = append(nodes, net)
+		set := nodeSet{v.digest.Nodes, v.AttributesHash}
+		if found[set] != nil {
+			continue
+		}
+		found[set] = r.latestNodes[set]
+		if found[set] == nil {
+			found[set], err = r.Load(ctx, v.Version)
+			if err != nil {
+				return nil, err
+			}
+		}
+		nodes = append(nodes, found[set])
 	}
+	r.latestNodes = found
 	return nodes, nil
 }
 

@@ -104,7 +104,8 @@ func (u *updater) updateAll(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, v := range networks {
+	size := func(v workspace.Version) int { return v.Nodes + v.Edges }
+	for ctx, v := range analysis.Steps(ctx, "checking the networks", networks, size) {
 		if err := u.ifWanted(ctx, v.ID, func() (outcome, error) { return u.network(ctx, v.Name) }); err != nil {
 			return err
 		}
@@ -124,10 +125,17 @@ func (u *updater) updateAll(ctx context.Context) (err error) {
 
 // updateRuns updates the fits, or else the comparisons.
 func (u *updater) updateRuns(ctx context.Context, comparisons bool) error {
-	for _, run := range u.runs {
-		if run.Comparison != comparisons {
-			continue
+	runs := slices.DeleteFunc(slices.Clone(u.runs), func(run workspace.Run) bool { return run.Comparison != comparisons })
+	cost := func(run workspace.Run) int {
+		if len(run.Changed) == 0 || run.ReplacedBy != "" {
+			return 0
 		}
+		if wanted, _ := u.wants(ctx, run.ID); !wanted { // its turn reports the error
+			return 0
+		}
+		return run.Cost()
+	}
+	for ctx, run := range analysis.Steps(ctx, "updating the results", runs, cost) {
 		if err := u.ifWanted(ctx, run.ID, func() (outcome, error) { return u.run(ctx, run) }); err != nil {
 			return err
 		}
@@ -146,11 +154,17 @@ func (p *Project) finishedRuns(ctx context.Context) ([]workspace.Run, error) {
 	return slices.DeleteFunc(append(fits, comparisons...), unfinished), err
 }
 
+// wants reports whether the request covers the version or run with that id.
+func (u *updater) wants(ctx context.Context, id string) (bool, error) {
+	if u.request.Network == "" {
+		return true, nil
+	}
+	return u.lineage.restsOn(ctx, id, u.request.Network)
+}
+
 func (u *updater) ifWanted(ctx context.Context, id string, update func() (outcome, error)) error {
-	if u.request.Network != "" {
-		if wanted, err := u.lineage.restsOn(ctx, id, u.request.Network); err != nil || !wanted {
-			return err
-		}
+	if wanted, err := u.wants(ctx, id); err != nil || !wanted {
+		return err
 	}
 	_, err := update()
 	return err

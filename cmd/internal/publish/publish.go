@@ -94,7 +94,7 @@ func (t Target) Write(ctx context.Context, doc *document.Section) (Published, er
 		published.Content = withChecksum(doc.Markdown(t.folder()))
 	}
 	var files []document.File
-	for _, format := range t.figureFormats() {
+	for ctx, format := range analysis.Steps(ctx, "drawing the figures", t.figureFormats(), effort) {
 		encoded, err := doc.Figures(ctx, format)
 		if err != nil {
 			return published, err
@@ -113,6 +113,11 @@ func (t Target) Write(ctx context.Context, doc *document.Section) (Published, er
 		return published, err
 	}
 	return published, replace(ctx, t.Path, published.Content)
+}
+
+// effort is about how long a figure takes to encode, as a multiple of SVG's time.
+func effort(format canvas.Format) int {
+	return map[canvas.Format]int{canvas.SVG: 1, canvas.PDF: 10, canvas.PNG: 50}[format]
 }
 
 func glyphWarnings(doc *document.Section) []string {

@@ -17,7 +17,8 @@ type Writer struct {
 	*bufio.Writer
 	Verbatim bool // cells that a spreadsheet would run stay as they are
 	Notices  analysis.Warnings
-	Refusal  error // the first value that the format cannot hold
+	Progress *analysis.Progress // counts the rows that are written
+	Refusal  error              // the first value that the format cannot hold
 }
 
 // NewWriter returns a writer to out.
@@ -56,6 +57,7 @@ func (w *Writer) Rows(t table.Table) iter.Seq[int] {
 			if w.failed() || !yield(row) {
 				return
 			}
+			w.Progress.Add(1)
 		}
 	}
 }

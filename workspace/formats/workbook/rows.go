@@ -50,6 +50,7 @@ type mergedRange struct {
 func (w *Workbook) Rows(ctx context.Context, name string) (s *Rows, err error) {
 	defer explain(&err)
 	s = &Rows{ctx: ctx, book: w, name: name, sharedStrings: map[string][]byte{}}
+	analysis.ProgressOf(ctx).Begin("unpacking the sheet "+name, 0) // excelize does not say how far it is
 	if err := s.findMergedRanges(); err != nil {
 		return nil, err
 	}

@@ -87,19 +87,26 @@ func replay(ctx context.Context, a *app.App, args []string) error {
 	if err != nil {
 		return err
 	}
-	replays := make([]project.Replay, len(subjects))
+	replays := make([]project.Replay, 0, len(subjects))
 	holding := 0
-	for k, subject := range subjects {
+	cost := func(subject workspace.Subject) int {
+		if subject.Run == nil {
+			return 1
+		}
+		return subject.Run.Cost()
+	}
+	for ctx, subject := range analysis.Steps(ctx, "replaying", subjects, cost) {
 		a.Out.StartProgress()
-		replays[k], err = p.Replay(ctx, subject)
+		replayed, err := p.Replay(ctx, subject)
 		if err != nil {
 			return err
 		}
-		if replays[k].Verdict != project.Different {
+		replays = append(replays, replayed)
+		if replayed.Verdict != project.Different {
 			holding++
 		}
 		if !a.Out.JSON {
-			printReplay(a, subject, replays[k])
+			printReplay(a, subject, replayed)
 		}
 	}
 	if len(args) > 0 {

@@ -63,24 +63,44 @@ const outOfDate analysis.Code = "out_of_date"
 func (w *writer) writeAll(ctx context.Context) error {
 	w.stems, w.withoutEvents = map[string]bool{}, map[string]bool{}
 	w.contents.Build = app.DescribeBuild(w.project.Author())
-	for _, n := range w.closure.Networks {
-		if err := w.writeNetwork(ctx, n); err != nil {
+	networks, runs := len(w.closure.Networks), len(w.closure.Runs)
+	const reportPerTables = 4 // the report of a run takes about so many times as long as its tables
+	analysis.ProgressOf(ctx).Begin("writing the bundle", networks+(1+reportPerTables)*runs)
+	analysis.ProgressOf(ctx).Advise("naming fewer runs would shorten it")
+	for _, stage := range []struct {
+		units int
+		write func(context.Context) error
+	}{{networks, w.writeNetworks}, {runs, w.writeResults}, {reportPerTables * runs, w.writeReport}} {
+		part, finish := analysis.Part(ctx, stage.units)
+		err := stage.write(part)
+		finish()
+		if err != nil {
 			return err
 		}
-	}
-	for _, run := range w.closure.Runs {
-		if err := w.writeResult(ctx, run); err != nil {
-			return err
-		}
-		w.runIDs = append(w.runIDs, run.Record.ID)
-	}
-	if err := w.writeReport(ctx); err != nil {
-		return err
 	}
 	if err := w.writeCSV(ctx, "codebook.csv", codebookTable(w.codebook)); err != nil {
 		return err
 	}
 	return w.writeTemplates(ctx)
+}
+
+func (w *writer) writeNetworks(ctx context.Context) error {
+	for ctx, n := range analysis.Steps(ctx, "networks", w.closure.Networks, nil) {
+		if err := w.writeNetwork(ctx, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeResults(ctx context.Context) error {
+	for ctx, run := range analysis.Steps(ctx, "results", w.closure.Runs, nil) {
+		if err := w.writeResult(ctx, run); err != nil {
+			return err
+		}
+		w.runIDs = append(w.runIDs, run.Record.ID)
+	}
+	return nil
 }
 
 // stem returns a name for files that is safe on any system, and that no other has.
@@ -169,13 +189,19 @@ func argumentsOf(run project.ClosedRun) ([]string, error) {
 }
 
 func (w *writer) writeReport(ctx context.Context) error {
-	report, err := w.project.Report(ctx, project.ReportRequest{Subjects: w.runIDs})
+	targets := []publish.Target{{Path: "report.md", Formats: []string{"pdf"}}, {Path: "report.html"}}
+	analysis.ProgressOf(ctx).Begin("report", 1+len(targets))
+	gathering, finish := analysis.Part(ctx, 1)
+	report, err := w.project.Report(gathering, project.ReportRequest{Subjects: w.runIDs})
+	finish()
 	if err != nil {
 		return err
 	}
-	for _, target := range []publish.Target{{Path: "report.md", Formats: []string{"pdf"}}, {Path: "report.html"}} {
+	for _, target := range targets {
+		writing, finish := analysis.Part(ctx, 1)
 		target.Path = w.folder.path(target.Path)
-		published, err := target.Write(ctx, report.Document)
+		published, err := target.Write(writing, report.Document)
+		finish()
 		if err != nil {
 			return err
 		}

@@ -105,7 +105,9 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 	}
 	files := outfile.Files{Force: o.force}
 	altered := make([]analysis.Warnings, len(outgoing))
+	rows := 0
 	for k, exported := range outgoing {
+		rows += exported.Rows()
 		files.Subjects = append(files.Subjects, exported.Subjects...)
 		files.Files = append(files.Files, outfile.File{Path: exported.path, Write: func(w io.Writer) (err error) {
 			if exported.Graph != nil {
@@ -119,7 +121,8 @@ func export(ctx context.Context, a *app.App, ref string, o exportOptions) error 
 	if o.path == "" {
 		err = printExport(ctx, a, output, files.Files[0].Write)
 	} else {
-		a.Out.Progress.Begin("writing "+o.path, 0)
+		output.Progress = analysis.ProgressOf(ctx)
+		output.Progress.Begin("writing "+o.path, rows)
 		err = outfile.Write(ctx, p.Workspace, files)
 		if err == nil {
 			err = wroteExport(a, o.path, output.Name)
@@ -161,7 +164,7 @@ func gatherExports(ctx context.Context, p *project.Project, ref string, o export
 	}
 	var outgoing []placedExport
 	folder, name := filepath.Split(o.path)
-	for _, match := range matches {
+	for ctx, match := range analysis.Steps(ctx, "gathering", matches, nil) {
 		exported, err := p.Export(ctx, match.ID, o.ExportRequest)
 		if err != nil {
 			return nil, err

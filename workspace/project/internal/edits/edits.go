@@ -222,8 +222,11 @@ func DescribeAll(before, after *network.Network) (changes []formats.Change) {
 
 // Describe counts the values of one attribute that differ between two states of a network.
 func Describe(before, after *network.Network, attribute *network.Attribute) formats.Change {
-	_, absent := before.Attribute(attribute.Name)
+	earlier, absent := before.Attribute(attribute.Name)
 	described := formats.Change{Attribute: attribute.Name, New: absent != nil}
+	if earlier == attribute {
+		return described
+	}
 	c := change{before: AttributeOn(before, attribute.Name, after), after: attribute}
 	for i := range after.NodeCount() {
 		described.Values += analysis.OneIf(c.alters(i))
