@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"blockfit/analysis"
@@ -86,4 +87,33 @@ func (f eventFile) measure(b *harness.Bench) {
 		harness.Targetf(passes <= 1, "at most the time of the import (%.2f×)", passes),
 		harness.Targetf(growth < 0.01, "under 1%% more space (%.2f%%)", 100*growth),
 	}})
+}
+
+// benchSlices takes a study of a year of days through a correction, on two sizes. Every slice has all the nodes and few of the
+// edges, so this shows whatever a command spends on each node or on each run.
+func benchSlices(b *harness.Bench) {
+	small, large := b.Planted(2000, 8), b.Planted(20_000, 8)
+	projects := map[harness.Input]harness.Project{small: b.Project(), large: b.Project()}
+	for in, p := range projects {
+		edges, err := os.ReadFile(in.Edges)
+		b.Check(err)
+		random, start := analysis.Random(1, 0), time.Date(2023, time.January, 1, 0, 0, 0, 0, time.UTC)
+		b.WriteFile(filepath.Join(p.Dir, "events.csv"), func(w io.Writer) {
+			fmt.Fprintln(w, "source,target,time")
+			for _, row := range strings.Fields(string(edges))[1:] {
+				fmt.Fprintf(w, "%s,%s\n", row, start.AddDate(0, 0, random.IntN(365)).Format(time.DateOnly))
+			}
+		})
+		p.Run("import", "events.csv", "--nodes", in.Nodes, "--name", "net")
+	}
+	for _, command := range []string{
+		"derive net --name day --split day", "derive net --name month --split month",
+		"fit blocks day/* --by group --effects block --label daily", "fit blocks month/* --by group --label monthly",
+		"compare monthly/* --label year", "export daily/* --what phi -o phi.csv",
+		`attrs net --set group=iif(born=1935,'g001',"group")`, "update",
+		"report last -o update.html", "report -o project.html", "bundle replication year",
+	} {
+		run := func(in harness.Input) harness.Usage { return projects[in].RunLine("%s", command) }
+		b.Growth(harness.Row{Task: "`" + command + "`"}, small, large, run)
+	}
 }
