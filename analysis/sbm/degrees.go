@@ -97,14 +97,13 @@ func (classes degreeClasses) weights() []float64 {
 // matchDegrees turns a sampler whose rates are edges per dyad into the degree-corrected one that expects
 // the observed degrees and the same edges between blocks. An iteration costs the square of the number of
 // classes, so very large fits stop early, nearer to weights that are proportional to degrees.
-func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCounts, prior float64) {
+func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCounts, visible []float64, prior float64) {
 	const (
 		mostIterations = 200
 		mostWork       = 500e6
 		tolerance      = 1e-5
 	)
 	blocks := counts.blocks
-	hidden := data.hidden[bothWays] // only a holdout hides pairs from a degree-corrected fit
 	labels := sampler.Blocks
 	sides := make([]degreeClasses, len(data.Sides))
 	for i := range sides {
@@ -128,7 +127,7 @@ func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCo
 		to.add(mean, variance)
 		pairs[int(r)*blocks+int(s)].add(mean, variance)
 	}
-	for range min(mostIterations, mostWork/(out.count*in.count+data.Nodes+len(hidden.Neighbours))) {
+	for range min(mostIterations, mostWork/(out.count*in.count+data.Nodes)) {
 		for k := range pairs {
 			r, s := int32(k/blocks), int32(k%blocks)
 			pairs[k].mean, pairs[k].variance = 0, 0
@@ -137,15 +136,12 @@ func matchDegrees(sampler *generative.BlockSampler, data *sample, counts blockCo
 			}
 			for _, from := range out.byBlock[r] {
 				for _, to := range in.byBlock[s] {
-					addDyads(from, to, r, s, data.visible*from.nodes*to.nodes)
+					addDyads(from, to, r, s, visible[k]*from.nodes*to.nodes)
 				}
 			}
 		}
 		for v, r := range labels {
-			addDyads(out.ofNode[v], in.ofNode[v], r, r, -data.visible)
-			for _, u := range hidden.Row(v) {
-				addDyads(out.ofNode[v], in.ofNode[u], r, labels[u], -1)
-			}
+			addDyads(out.ofNode[v], in.ofNode[v], r, r, -visible[int(r)*(blocks+1)])
 		}
 		largest := 0.0
 		for _, side := range sides {

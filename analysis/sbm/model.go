@@ -29,6 +29,10 @@ func NewModel(net *network.Network, options Options, result *Result) generative.
 		members = new(hardMemberships(result.Labels))
 	}
 	counts := data.countByBlock(result.blockModes(), members)
+	visible := data.visibleShares(result.Labels, counts)
+	for k, share := range visible {
+		counts.dyads[k] *= share / data.visible
+	}
 	sampler := generative.BlockSampler{Directed: net.Directed(), Blocks: result.Labels, Rates: counts.rates(prior)}
 	switch {
 	case observed.Weighted():
@@ -37,7 +41,7 @@ func NewModel(net *network.Network, options Options, result *Result) generative.
 		sampler.Link = generative.Odds
 	}
 	if result.DegreeCorrected {
-		matchDegrees(&sampler, data, counts, prior)
+		matchDegrees(&sampler, data, counts, visible, prior)
 	}
 	if result.Method == VEM {
 		return mixtureModel{blockModel{observed, sampler}, members}

@@ -69,8 +69,8 @@ func TestHiddenDyadsAreMissing(t *testing.T) {
 		{Options{DegreeCorrected: Plain}, 60, 0.6},
 		{Options{DegreeCorrected: Corrected}, 60, 0.6},
 		{Options{Method: VEM, MaxBlocks: 3}, 60, 0.6},
-		{Options{DegreeCorrected: Corrected}, listHiddenUpTo/2 + 1, 0.02},
-		{Options{Method: VEM, MinBlocks: 2, MaxBlocks: 2}, listHiddenUpTo/2 + 1, 0.02},
+		{Options{DegreeCorrected: Corrected}, 1000, 0.02},
+		{Options{Method: VEM, MinBlocks: 2, MaxBlocks: 2}, 1000, 0.02},
 	} {
 		net, truth := planted{sizes: equalSizes(2, c.size), rate: where(same, c.within, 0)}.draw(1)
 		c.options.Holdout = holdout

@@ -1,6 +1,8 @@
 package sbm
 
 import (
+	"slices"
+
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/sbm/internal/description"
@@ -17,8 +19,7 @@ type sample struct {
 	kind  []uint8  // of each node
 	open  [][]bool // by kind, from and to
 	// hidden lists the hidden pairs at both their ends, by the way in which they are hidden. The pairs that a holdout hides
-	// are among them in a small network, and visible is 1. In a large one that list would grow with the square of the
-	// nodes, so every pair gets the weight visible instead.
+	// are among them for VEM in a dense network, and visible is 1. Otherwise every pair gets the weight visible instead.
 	hidden    [ways]network.Adjacency
 	visible   float64
 	dyadCount float64 // less the hidden ones
@@ -46,8 +47,9 @@ func wayOf(out, in bool) way {
 	return ways
 }
 
-// listHiddenUpTo is the most nodes for which the pairs of a holdout are listed.
-const listHiddenUpTo = 2000
+// Among dyads with a density below denseFrom, it matters little which are hidden, so each counts as visible in part. That adds
+// at most denseFrom times the hidden share to the variance of a rate. Denser ones are few beside their edges, and are looked at.
+const denseFrom = 0.05
 
 func newSample(net *network.Network, options Options) *sample {
 	observed := net.Dyads()
@@ -56,7 +58,8 @@ func newSample(net *network.Network, options Options) *sample {
 	data.sortIntoKinds()
 	unobserved := observed.Unobserved().Listed
 	var hidden int
-	if dyads.HasHoldout() && data.Nodes <= listHiddenUpTo {
+	density := float64(len(data.Sides[0].Neighbours)) * data.dyadsPerOrderedPair() / (data.visible * float64(observed.Count()))
+	if dyads.HasHoldout() && options.Method == VEM && density > denseFrom {
 		data.visible = 1
 		hidden = data.listHidden(net.IDs(), dyads, dyads.Missing())
 	} else {
@@ -116,6 +119,34 @@ func (data *sample) listHidden(ids []string, dyads *network.Dyads, missing netwo
 		}
 	}
 	return count
+}
+
+// visibleShares returns the share of the dyads from each block to each that the sample's counts are to keep.
+func (data *sample) visibleShares(labels []int32, counts blockCounts) []float64 {
+	shares := slices.Repeat([]float64{data.visible}, len(counts.dyads))
+	if data.visible == 1 {
+		return shares
+	}
+	members, observed := make([][]int32, counts.blocks), data.net.Dyads()
+	for v, r := range labels {
+		members[r] = append(members[r], int32(v))
+	}
+	for k, dyads := range counts.dyads {
+		if counts.edges[k] <= denseFrom*dyads {
+			continue
+		}
+		var visible, all int
+		for _, v := range members[k/counts.blocks] {
+			for _, u := range members[k%counts.blocks] {
+				visible += analysis.OneIf(data.dyads.Contains(v, u))
+				all += analysis.OneIf(observed.Contains(v, u))
+			}
+		}
+		if all > 0 {
+			shares[k] = float64(visible) / float64(all)
+		}
+	}
+	return shares
 }
 
 // dyadsPerOrderedPair turns a sum over ordered pairs of nodes into one over dyads.

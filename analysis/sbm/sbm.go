@@ -166,6 +166,7 @@ func modeCount(net *network.Network) int { return 1 + analysis.OneIf(net.TwoMode
 // of graph-tool's BlockState or NestedBlockState.
 func Score(net *network.Network, options Options, result *Result) (float64, error) {
 	if result.Method == VEM {
+		options.Method = VEM
 		return newMixture(newSample(net, options), result.blockModes(), *result.Memberships).icl, nil
 	}
 	if err := cmp.Or(checkCounts(options.observed(net)), checkHierarchy(net, result)); err != nil {

@@ -26,7 +26,7 @@ type HoldoutComparison struct {
 	arcs       bool               // every operand models the same arcs
 	foundAgain []int              // the operands whose blocks Fit found again within each fold
 	chosenMaps []int              // the operands that are maps, and chose among candidates
-	known      []int              // the operands of known blocks
+	ofBlocks   []int              // the operands that are block models
 	unsettled  []bool             // whether some refit of each operand was
 }
 
@@ -53,8 +53,8 @@ func (*HoldoutComparison) Revisions() []Revision {
 		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).chosenMaps) },
 	}, {
 		Algorithm: 5,
-		Change:    "known blocks are refitted with the hidden dyads filled in with their fitted means",
-		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).known) },
+		Change:    "block models are refitted in one way at every size, and known blocks fill in the hidden dyads",
+		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).ofBlocks) },
 	}}
 }
 
@@ -149,8 +149,8 @@ func (m *HoldoutComparison) Fit(ctx context.Context, in *Inputs) error {
 		if searches != nil {
 			m.foundAgain = append(m.foundAgain, k)
 		}
-		if is[*Blocks](o) {
-			m.known = append(m.known, k)
+		if is[*Blocks](o) || is[*SBM](o) {
+			m.ofBlocks = append(m.ofBlocks, k)
 		}
 		if choseItsMap(o.Run) {
 			m.chosenMaps = append(m.chosenMaps, k)
