@@ -23,7 +23,7 @@ type move struct {
 func (p *period) recordMoves(ctx context.Context, s *inference.Sensitivity, units int) {
 	p.moves = make([][]move, units)
 	var own []move
-	s.EachDeletion(ctx, func(d inference.Deletion) {
+	s.EachDeletion(ctx, func(node int32, d inference.Change) {
 		own = own[:0]
 		for k, pair := range d.Pairs {
 			if c := p.shared[pair]; c != pairs.None && d.Levels[k] != 0 {
@@ -34,7 +34,8 @@ func (p *period) recordMoves(ctx context.Context, s *inference.Sensitivity, unit
 			change := d.Terms[column] / p.At.Model.Covariates.Columns[column].Unit
 			own = append(own, move{len(p.cells) + u, change / p.terms[u].variance})
 		}
-		p.moves[p.Unit[d.Node]] = addMoves(p.moves[p.Unit[d.Node]], own)
+		slices.SortFunc(own, func(a, b move) int { return a.estimate - b.estimate })
+		p.moves[p.Unit[node]] = addMoves(p.moves[p.Unit[node]], own)
 	})
 }
 
@@ -146,21 +147,45 @@ type jackknife struct {
 
 // sumSquares returns J of each estimate of [contrast.variances], and half the variance of J. Both are zero without moves.
 func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, halfVariance []float64) {
-	size := len(j.inScale) + 1
+	count, size := j.Pairs.Len(), len(j.inScale)+1
 	squares, halfVariance = make([]float64, size), make([]float64, size)
-	part, fourth, moved := make([]float64, size), make([]float64, size), make([]float64, size)
+	if j.strata == nil {
+		return squares, halfVariance
+	}
+	part, fourth := make([]float64, size), make([]float64, size)
+	add := func(e int, scale float64, changes []float64) {
+		second, higher := sumPowers(changes)
+		part[e] += scale * scale * second
+		fourth[e] += scale * scale * scale * scale * higher
+	}
+	batch := j.baseline.NewBatch(j.meanSlope)
+	var buffer [inference.BatchSize]float64
+	var ofCohesion []float64
+	d := inference.Change{Terms: make([]float64, j.Terms)}
+	cohesionSlope := make([]float64, j.Terms)
+	for u := 0; u < j.Terms && j.cohesion != nil; u++ {
+		cohesionSlope[u] = floats.Dot(j.cohesion, j.meanSlope[u])
+	}
 	for _, units := range j.strata {
-		clear(part)
-		clear(fourth)
-		for _, unit := range units {
+		for some := range slices.Chunk(units, inference.BatchSize) {
 			if ctx.Err() != nil {
 				return squares, halfVariance
 			}
-			j.delete(moved, inside[unit], j.moves[unit])
-			for e, change := range moved {
-				part[e] += change * change
-				fourth[e] += change * change * change * change
+			batch.Clear()
+			ofCohesion = ofCohesion[:0]
+			for _, unit := range some {
+				j.delete(&d, inside[unit], j.moves[unit])
+				batch.Add(d)
+				ofCohesion = append(ofCohesion, j.moveCohesion(d, cohesionSlope))
 			}
+			for c := range count {
+				add(c, 1/j.remainder[c], batch.Contrast(&buffer, c, 1))
+			}
+			for u := range j.Terms {
+				add(count+u, 1, batch.Term(u))
+			}
+			add(size-1, 1, ofCohesion)
+			analysis.ProgressOf(ctx).Add(len(some))
 		}
 		n := float64(len(units))
 		for e, sum := range part {
@@ -168,25 +193,46 @@ func (j jackknife) sumSquares(ctx context.Context, inside [][]move) (squares, ha
 			// The first holds for normal changes, and the second where a few nodes of many carry the estimate.
 			halfVariance[e] += max(sum*sum/max(1, n-1), (fourth[e]-sum*sum/n)/2)
 		}
+		clear(part)
+		clear(fourth)
 	}
 	return squares, halfVariance
 }
 
-// delete sets moved to the change of each estimate, given a unit's moves inside the span and in all periods.
-func (j jackknife) delete(moved []float64, inside, all []move) {
-	clear(moved)
+// sumPowers returns the sums of the squares and of the fourth powers. It squares the values in place.
+func sumPowers(values []float64) (second, fourth float64) {
+	second = floats.Dot(values, values)
+	for k, value := range values {
+		values[k] = value * value
+	}
+	return second, floats.Dot(values, values)
+}
+
+// delete sets d to the change from deleting a unit, given its moves in all periods and those of them that are inside the span.
+func (j jackknife) delete(d *inference.Change, inside, all []move) {
+	d.Pairs, d.Levels = d.Pairs[:0], d.Levels[:0]
+	clear(d.Terms)
 	for _, m := range all {
-		moved[m.estimate] -= j.outScale[m.estimate] * m.amount
+		e := m.estimate
+		change := -j.outScale[e] * m.amount
+		if len(inside) > 0 && inside[0].estimate == e {
+			change, inside = change+(j.inScale[e]+j.outScale[e])*inside[0].amount, inside[1:]
+		}
+		if e < j.Pairs.Len() {
+			d.Pairs, d.Levels = append(d.Pairs, e), append(d.Levels, change)
+		} else {
+			d.Terms[e-j.Pairs.Len()] = change
+		}
 	}
-	for _, m := range inside {
-		moved[m.estimate] += (j.inScale[m.estimate] + j.outScale[m.estimate]) * m.amount
+}
+
+// moveCohesion returns how a change moves the cohesion, which has these slopes on the terms.
+func (j jackknife) moveCohesion(d inference.Change, slope []float64) (move float64) {
+	if j.cohesion == nil {
+		return 0
 	}
-	levels := moved[:j.Pairs.Len()]
-	for u, slope := range j.meanSlope {
-		floats.AddScaled(levels, moved[len(levels)+u], slope)
+	for k, c := range d.Pairs {
+		move += j.cohesion[c] * d.Levels[k]
 	}
-	if j.cohesion != nil {
-		moved[len(moved)-1] = floats.Dot(j.cohesion, levels)
-	}
-	floats.Div(j.Pairs.Residuals(levels, levels, j.baseline.Effects(levels)), j.remainder)
+	return move + floats.Dot(slope, d.Terms)
 }

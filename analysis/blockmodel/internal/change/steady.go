@@ -52,15 +52,13 @@ func (s *study) stepActivities(p *period, eta []float64, apart []bool) (float64,
 	residual, weight := make([]float64, len(eta)), make([]float64, len(eta))
 	for c, cell := range p.cells {
 		if !apart[c] {
-			score, information := cell.score(eta[c])
-			residual[c], weight[c] = score/information, information
+			residual[c], weight[c] = cell.score(eta[c])
 		}
 	}
-	fit, identified := inference.NewAdditiveFit(&s.Pairs, weight)
+	a, identified := inference.AdditiveEffects(&s.Pairs, weight, residual)
 	if !identified {
 		return 0, solver.ErrSingular
 	}
-	a := fit.Effects(residual)
 	clear(residual)
 	minusStep := s.Pairs.Residuals(residual, residual, a)
 	length := floats.Norm(minusStep, math.Inf(1))

@@ -99,10 +99,14 @@ func jackknifeCovariance(ctx context.Context, j *jackknife) *mat.Dense {
 	m := j.influence.at.Model
 	size, count := m.Pairs.Len()+m.TermCount, m.Pairs.Len()
 	products, row := mat.NewDense(size, size, nil), make([]float64, size)
+	deletion := j.newDeletion()
 	for _, stratum := range j.strata {
-		j.eachChange(ctx, stratum, func(d change) {
-			copy(row, d.level)
-			copy(row[count:], d.terms)
+		deletion.eachChange(ctx, stratum, func(d Change) {
+			clear(row)
+			for k, c := range d.Pairs {
+				row[c] = d.Levels[k]
+			}
+			copy(row[count:], d.Terms)
 			for k, value := range row {
 				if value != 0 {
 					floats.AddScaled(products.RawRowView(k), value, row)
@@ -111,7 +115,7 @@ func jackknifeCovariance(ctx context.Context, j *jackknife) *mat.Dense {
 		})
 	}
 	return transform(products, size, func(out, in []float64) {
-		j.influence.levels(out[:count], change{in[:count], in[count:]})
+		j.influence.levels(out[:count], in[:count], in[count:])
 		copy(out[count:], in[count:])
 	})
 }

@@ -152,9 +152,9 @@ func (r *nodeReader) read(i int32) {
 }
 
 // levels sets psi to the whole change of each pair's level, with what follows from the change of the terms.
-func (in *influence) levels(psi []float64, d change) {
-	copy(psi, d.level)
+func (in *influence) levels(psi, levels, terms []float64) {
+	copy(psi, levels)
 	for t, slope := range in.slope {
-		floats.AddScaled(psi, d.terms[t], slope)
+		floats.AddScaled(psi, terms[t], slope)
 	}
 }

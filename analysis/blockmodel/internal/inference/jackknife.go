@@ -26,17 +26,12 @@ type jackknife struct {
 }
 
 type stratum struct {
-	block    int // or acrossBlocks
-	clusters [][]int32
+	block    int       // or acrossBlocks
+	size     int       // n
+	clusters [][]int32 // all n, unless this is a piece of the stratum
 }
 
 const acrossBlocks = -1
-
-// A change is how a deletion moves the estimates.
-type change struct {
-	level []float64 // of each pair, while the terms stay as they are
-	terms []float64
-}
 
 // newJackknife takes each node's cluster, numbered from 0, or nil. No block may lie within one cluster.
 func newJackknife(in *influence, cluster []int32) *jackknife {
@@ -63,9 +58,9 @@ func newJackknife(in *influence, cluster []int32) *jackknife {
 	for _, nodes := range clusters {
 		r := stratumOf(nodes[0])
 		if slices.ContainsFunc(nodes, func(i int32) bool { return stratumOf(i) != r }) {
-			return &jackknife{in, []stratum{{acrossBlocks, clusters}}}
+			return &jackknife{in, []stratum{{acrossBlocks, len(clusters), clusters}}}
 		}
-		strata[r].block, strata[r].clusters = r, append(strata[r].clusters, nodes)
+		strata[r] = stratum{r, strata[r].size + 1, append(strata[r].clusters, nodes)}
 	}
 	return &jackknife{in, slices.DeleteFunc(strata, func(s stratum) bool { return s.clusters == nil })}
 }
@@ -99,26 +94,21 @@ func membersOf(nodes int, group func(node int32) int32) (members [][]int32) {
 
 // eachChange visits changes whose sums of products are the stratum's part of the jackknife's covariance. It returns the sum over
 // the deletions of the fourth power of each term's change.
-func (j *jackknife) eachChange(ctx context.Context, s stratum, visit func(change)) (fourthPowers []float64) {
-	m := j.influence.at.Model
-	n := float64(len(s.clusters))
-	d := j.newDeletion(s)
-	out := change{level: make([]float64, m.Pairs.Len()), terms: make([]float64, m.TermCount)}
+func (d *deletion) eachChange(ctx context.Context, s stratum, visit func(Change)) (fourthPowers []float64) {
+	termCount, n := d.at.Model.TermCount, float64(s.size)
+	d.begin(s)
 	emit := func(row []float64) {
-		for k, c := range d.pairs {
-			out.level[c] = math.Sqrt((n-1)/n) * row[k]
-		}
-		copy(out.terms, row[len(d.pairs):])
-		visit(out)
+		floats.Scale(math.Sqrt((n-1)/n), row[:len(d.pairs)])
+		visit(Change{d.pairs, row[:len(d.pairs)], row[len(d.pairs):]})
 	}
-	// A block's deletions change only its own pairs, so a few rows can stand for all of them. Across blocks that saves nothing.
+	// A block's deletions change only its own pairs, so as many rows as those can stand for all of them.
 	var products *sumsOfProducts
-	if s.block != acrossBlocks {
+	if s.block != acrossBlocks && 2*len(s.clusters) > 3*len(d.change) {
 		products = newSumsOfProducts(len(d.change))
 	}
-	fourthPowers = make([]float64, m.TermCount)
+	fourthPowers = make([]float64, termCount)
 	for k, nodes := range s.clusters {
-		if k%1024 == 0 && ctx.Err() != nil {
+		if k%64 == 0 && ctx.Err() != nil {
 			return fourthPowers
 		}
 		row := d.of(nodes)
@@ -130,6 +120,7 @@ func (j *jackknife) eachChange(ctx context.Context, s stratum, visit func(change
 		} else {
 			products.add(row)
 		}
+		analysis.ProgressOf(ctx).Add(len(nodes))
 	}
 	if products != nil {
 		products.eachFactor(emit)
@@ -137,51 +128,82 @@ func (j *jackknife) eachChange(ctx context.Context, s stratum, visit func(change
 	return fourthPowers
 }
 
-// A deletion computes the change from deleting a cluster of one stratum, in buffers that it reuses.
+// A deletion computes the change from deleting a cluster, in buffers that it reuses.
 type deletion struct {
-	at          *likelihood.Point
-	readers     [2]*nodeReader // for the blocks that receive or have no role, and for those that send
-	alone       bool           // the stratum is one node of a mode, which cannot be deleted
-	pairs       []int          // those that the stratum's deletions change
-	place       []int          // of each of those among them
-	totalWeight float64        // the sum of w over the dyads at the stratum's nodes
+	at      *likelihood.Point
+	readers [2]*nodeReader // for the blocks that receive or have no role, and for those that send
+
+	// Of the current stratum:
+	acrossBlocks bool
+	alone        bool    // it is one node of a mode, which cannot be deleted
+	totalWeight  float64 // the sum of w over the dyads at its nodes
+
+	pairs  []int     // those that the deletion changes
+	place  []int     // of each of those among them
+	weight []float64 // W of each of those; infinite for an empty or a complete pair, which stays so
 
 	change []float64    // of those pairs, then of the terms
 	held   [][2]float64 // the cluster's information in each of those pairs, at the pair's two ends
 	byPair []float64    // scratch
 }
 
-func (j *jackknife) newDeletion(s stratum) *deletion {
-	at, m := j.influence.at, j.influence.at.Model
-	d := &deletion{at: at, totalWeight: floats.Sum(at.EffectWeight), alone: len(s.clusters) == 1}
-	d.readers = [2]*nodeReader{j.influence.newReader(), j.influence.newReader()}
-	var blocks []int
-	if s.block != acrossBlocks {
-		blocks = slices.DeleteFunc([]int{s.block, m.Pairs.Twin(s.block)}, func(r int) bool { return r == pairs.None })
-		d.totalWeight = 0
+func (j *jackknife) newDeletion() *deletion {
+	count := j.influence.at.Model.Pairs.Len()
+	return &deletion{
+		at: j.influence.at, readers: [2]*nodeReader{j.influence.newReader(), j.influence.newReader()},
+		place: make([]int, count), byPair: make([]float64, count),
 	}
-	for _, r := range blocks {
+}
+
+// begin turns to a stratum.
+func (d *deletion) begin(s stratum) {
+	at, m := d.at, d.at.Model
+	d.acrossBlocks, d.alone, d.totalWeight = s.block == acrossBlocks, s.size == 1, 0
+	if d.acrossBlocks {
+		d.totalWeight = floats.Sum(at.EffectWeight)
+		return
+	}
+	for _, r := range d.cover([]int{s.block}) {
 		d.totalWeight += floats.Sum(at.EffectWeight[m.FirstEffect[r]:m.FirstEffect[r+1]])
 	}
-	d.place, d.byPair = make([]int, m.Pairs.Len()), make([]float64, m.Pairs.Len())
-	for c, pair := range m.Pairs.All() {
-		if blocks == nil || slices.Contains(blocks, pair.R) || slices.Contains(blocks, pair.S) {
-			d.place[c], d.pairs = len(d.pairs), append(d.pairs, c)
+}
+
+// cover lists the pairs of some blocks and of their twins. It returns all those blocks.
+func (d *deletion) cover(blocks []int) []int {
+	m := d.at.Model
+	for _, r := range blocks {
+		if twin := m.Pairs.Twin(r); twin != pairs.None {
+			blocks = append(blocks, twin)
 		}
 	}
-	d.change, d.held = make([]float64, len(d.pairs)+m.TermCount), make([][2]float64, len(d.pairs))
-	return d
+	slices.Sort(blocks)
+	blocks = slices.Compact(blocks)
+	d.pairs, d.weight = m.Pairs.AppendPairsOf(d.pairs[:0], blocks), d.weight[:0]
+	for k, c := range d.pairs {
+		d.place[c], d.weight = k, append(d.weight, d.at.PairWeight[c])
+		if m.IsEmpty(c) || m.IsComplete(c) {
+			d.weight[k] = math.Inf(1)
+		}
+	}
+	d.change, d.held = analysis.Resized(d.change, len(d.pairs)+m.TermCount), analysis.Resized(d.held, len(d.pairs))
+	return blocks
 }
 
 // leastRemainder keeps a change finite where a cluster holds all of a pair's information.
 const leastRemainder = 1e-6
 
 func (d *deletion) of(nodes []int32) []float64 {
-	at := d.at
-	m, termChange := at.Model, d.change[len(d.pairs):]
+	m := d.at.Model
+	if d.acrossBlocks {
+		blocks := make([]int, len(nodes))
+		for k, i := range nodes {
+			blocks[k] = int(m.Block[i])
+		}
+		d.cover(blocks)
+	}
 	clear(d.change)
 	clear(d.held)
-	clusterWeight := 0.0
+	termChange, clusterWeight := d.change[len(d.pairs):], 0.0
 	for _, i := range nodes {
 		r := int(m.Block[i])
 		reader := d.readers[analysis.OneIf(r < m.Pairs.Rows())]
@@ -196,13 +218,9 @@ func (d *deletion) of(nodes []int32) []float64 {
 		floats.Add(termChange, reader.terms)
 		clusterWeight += floats.Sum(reader.weight)
 	}
-	for k, c := range d.pairs {
-		weight := at.PairWeight[c]
-		remainder := (1 - d.held[k][0]/weight) * (1 - d.held[k][1]/weight)
-		d.change[k] /= weight * max(remainder, leastRemainder)
-		if m.IsEmpty(c) || m.IsComplete(c) { // it stays so
-			d.change[k] = 0
-		}
+	for k, weight := range d.weight {
+		inverse := 1 / weight
+		d.change[k] *= inverse / max((1-d.held[k][0]*inverse)*(1-d.held[k][1]*inverse), leastRemainder)
 	}
 	if m.Covariates.Mutual {
 		d.couple()
@@ -218,7 +236,9 @@ func (d *deletion) couple() {
 	for k, c := range d.pairs {
 		d.byPair[c] = d.change[k]
 	}
-	d.at.Couple(d.byPair)
+	for _, c := range d.pairs {
+		d.at.CouplePair(d.byPair, c)
+	}
 	for k, c := range d.pairs {
 		d.change[k] = d.byPair[c]
 	}

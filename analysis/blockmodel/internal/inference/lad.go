@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
+	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/ldl"
 	"blockfit/analysis/blockmodel/internal/pairs"
 )
 
@@ -20,44 +21,51 @@ type AdditiveFit struct {
 
 // NewAdditiveFit reports whether the weights identify the effects.
 func NewAdditiveFit(table *pairs.Table, weight []float64) (AdditiveFit, bool) {
-	normal := mat.NewSymDense(table.Blocks(), nil)
-	add := func(r, s int, value float64) { normal.SetSym(r, s, normal.At(r, s)+value) }
+	var normal ldl.Matrix
+	blocks, identified := table.Blocks(), factorNormal(&normal, table, weight)
+	inverse := make([]float64, blocks*blocks)
+	for r := 0; r < blocks && identified; r++ {
+		inverse[r*blocks+r] = 1
+		normal.Solve(inverse[r*blocks:][:blocks])
+	}
+	return AdditiveFit{table, weight, mat.NewSymDense(blocks, inverse)}, identified
+}
+
+// AdditiveEffects returns the a that solve X' diag(weight) X a = X' v, and whether the weights identify them. It is quicker than
+// an AdditiveFit that is used once.
+func AdditiveEffects(table *pairs.Table, weight, v []float64) (a []float64, identified bool) {
+	var normal ldl.Matrix
+	if !factorNormal(&normal, table, weight) {
+		return nil, false
+	}
+	a = table.Totals(v)
+	normal.Solve(a)
+	return a, true
+}
+
+// factorNormal factors X' diag(weight) X, and reports whether that is regular.
+func factorNormal(normal *ldl.Matrix, table *pairs.Table, weight []float64) bool {
+	diagonal := table.Totals(weight)
+	normal.Reset(len(diagonal))
 	for c, pair := range table.All() {
-		add(pair.R, pair.R, weight[c])
-		add(pair.S, pair.S, weight[c])
-		add(pair.R, pair.S, weight[c])
-		if pair.Within() {
-			add(pair.R, pair.S, weight[c])
-		}
+		normal.Add(pair.R, pair.S, weight[c]*float64(1+analysis.OneIf(pair.Within())))
+	}
+	for r, total := range diagonal {
+		normal.Add(r, r, total)
 	}
 	if rows := table.Rows(); rows > 0 { // fix the constant that can move from the rows to the columns
-		scale := normal.Trace() / float64(table.Blocks()*table.Blocks())
+		scale := floats.Sum(diagonal) / float64(table.Blocks()*table.Blocks())
 		direction := slices.Concat(slices.Repeat([]float64{1}, rows), slices.Repeat([]float64{-1}, table.Blocks()-rows))
 		for r := range direction {
-			if normal.At(r, r) < 1e-7*scale { // a block with next to no weight cannot hold it
+			if diagonal[r] < 1e-7*scale { // a block with next to no weight cannot hold it
 				direction[r] = 0
 			}
 		}
-		normal.SymRankOne(normal, scale, mat.NewVecDense(len(direction), direction))
+		for r, sign := range direction {
+			floats.AddScaled(normal.Row(r), scale*sign, direction)
+		}
 	}
-	factor, ok := lapack64.Potrf(normal.RawSymmetric())
-	if ok {
-		_, ok = lapack64.Potri(factor)
-	}
-	return AdditiveFit{table, weight, normal}, ok
-}
-
-// solve returns the inverse times X' v.
-func (f AdditiveFit) solve(v []float64) []float64 {
-	blocks := f.pairs.Blocks()
-	totals := make([]float64, blocks)
-	for c, pair := range f.pairs.All() {
-		totals[pair.R] += v[c]
-		totals[pair.S] += v[c]
-	}
-	a := mat.NewVecDense(blocks, nil)
-	a.MulVec(f.inverse, mat.NewVecDense(blocks, totals))
-	return a.RawVector().Data
+	return normal.Factor(len(diagonal))
 }
 
 // variance returns the variance of a_r + a_s, if the weights are the inverse variances of the table.
@@ -67,7 +75,10 @@ func (f AdditiveFit) variance(pair pairs.Pair) float64 {
 
 // Effects returns the a that fit a table.
 func (f AdditiveFit) Effects(table []float64) []float64 {
-	return f.solve(floats.MulTo(make([]float64, len(table)), f.weight, table))
+	blocks, totals := f.pairs.Blocks(), f.pairs.Totals(floats.MulTo(make([]float64, len(table)), f.weight, table))
+	a := mat.NewVecDense(blocks, nil)
+	a.MulVec(f.inverse, mat.NewVecDense(blocks, totals))
+	return a.RawVector().Data
 }
 
 // Leverage returns the share of a pair's fitted value that comes from the pair itself, and the variance of that value.
@@ -103,19 +114,22 @@ func leastAbsoluteDeviations(table *pairs.Table, y, weight []float64) []float64 
 			}
 			return sum
 		}
+		value := objective(r)
 		for range 50 {
 			for c, w := range weight {
 				h := math.Sqrt(r[c]*r[c] + mu*mu)
 				gradient[c], curvature[c] = w*r[c]/(mu+h), w*mu/(h*(mu+h))
 			}
-			newton, ok := NewAdditiveFit(table, curvature)
+			step, ok := AdditiveEffects(table, curvature, gradient)
 			if !ok {
 				return r
 			}
 			// The allowance for rounding lets the steps go on where the objective is nearly flat.
-			step, bound := newton.solve(gradient), objective(r)*(1+1e-13)
-			for floats.Norm(step, math.Inf(1)) > 1e-2*mu && !(objective(table.Residuals(trial, r, step)) <= bound) {
-				floats.Scale(0.5, step)
+			for bound := value * (1 + 1e-13); floats.Norm(step, math.Inf(1)) > 1e-2*mu; floats.Scale(0.5, step) {
+				value = objective(table.Residuals(trial, r, step))
+				if value <= bound {
+					break
+				}
 			}
 			table.Residuals(r, r, step)
 			if floats.Norm(step, math.Inf(1)) <= 1e-2*mu {

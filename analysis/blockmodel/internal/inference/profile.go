@@ -132,6 +132,9 @@ func orthogonalPolynomials(x, weight []float64) (basis [][]float64) {
 func newProfile(ctx context.Context, at *likelihood.Point) (*profile, error) {
 	m := at.Model
 	axes, firstAxis := effectAxes(m, at.Theta, at.EffectWeight)
+	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks && m.EffectCount > mostExactAxes(m) {
+		axes, firstAxis = principalAxes(ctx, at, axes, firstAxis)
+	}
 	if len(axes) > maxAxes {
 		return nil, &likelihood.LimitError{Limit: likelihood.NodeKindLimit, Count: len(axes), Most: maxAxes}
 	}

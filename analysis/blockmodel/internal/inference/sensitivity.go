@@ -78,19 +78,13 @@ func (s *Sensitivity) measureInflation(covariance *profile, in *influence) error
 	return nil
 }
 
-// A Deletion is how the jackknife's deletion of a node, or of a cluster, moves a fit.
-type Deletion struct {
-	Node   int32 // one of those that are deleted
-	Pairs  []int
-	Levels []float64 // the change of each of Pairs, while the terms stay as they are
-	Terms  []float64
-}
-
-// EachDeletion visits them all, scaled so that their squares add up to J. A deletion is valid only during its visit.
-func (s *Sensitivity) EachDeletion(ctx context.Context, visit func(Deletion)) {
+// EachDeletion visits how the jackknife's deletion of each node, or cluster, moves the fit, with one of the nodes deleted. The
+// changes are scaled so that their squares add up to J. Each is valid only during its visit.
+func (s *Sensitivity) EachDeletion(ctx context.Context, visit func(node int32, d Change)) {
+	d := s.jackknife.newDeletion()
 	for _, stratum := range s.jackknife.strata {
-		d, n := s.jackknife.newDeletion(stratum), float64(len(stratum.clusters))
-		scale := math.Sqrt((n - 1) / n)
+		d.begin(stratum)
+		scale := math.Sqrt(1 - 1/float64(stratum.size))
 		for k, nodes := range stratum.clusters {
 			if k%1024 == 0 && ctx.Err() != nil {
 				return
@@ -99,7 +93,7 @@ func (s *Sensitivity) EachDeletion(ctx context.Context, visit func(Deletion)) {
 			for place, c := range d.pairs {
 				row[place] *= scale * s.fromPartners[c]
 			}
-			visit(Deletion{Node: nodes[0], Pairs: d.pairs, Levels: row[:len(d.pairs)], Terms: row[len(d.pairs):]})
+			visit(nodes[0], Change{d.pairs, row[:len(d.pairs)], row[len(d.pairs):]})
 		}
 	}
 }

@@ -143,39 +143,3 @@ func varianceFromTerms(in *influence, e *excess) []float64 {
 	}
 	return variance
 }
-
-// jackknifeVariances returns J of each phi, term and excess, and half the variance of each J. For a stratum of n clusters that is
-// J^2 / (n - 1). A term can rest on a few nodes, such as those of a rare level, so its fourth powers are heeded too.
-func jackknifeVariances(ctx context.Context, j *jackknife, e *excess) (variance, halfVariance []float64) {
-	m := j.influence.at.Model
-	parts, fourthPowers := make([][]float64, len(j.strata)), make([][]float64, len(j.strata))
-	analysis.Parallel(len(j.strata), func(k int) {
-		parts[k] = newEstimates(m)
-		moved, psi := newEstimates(m), make([]float64, m.Pairs.Len())
-		_, terms, excess := split(m, moved)
-		fourthPowers[k] = j.eachChange(ctx, j.strata[k], func(d change) {
-			j.influence.levels(psi, d)
-			contrasts(m, e, moved, psi)
-			copy(terms, d.terms)
-			for c, own := range d.level {
-				excess[c] += (e.ownScale[c] - 1) * own
-			}
-			e.addOpposites(asymmetries(m, moved), excess, -1)
-			floats.Mul(moved, moved)
-			floats.Add(parts[k], moved)
-		})
-	})
-	variance, halfVariance = newEstimates(m), newEstimates(m)
-	fourth := make([]float64, m.TermCount)
-	for k, part := range parts {
-		floats.Add(variance, part)
-		floats.Add(fourth, fourthPowers[k])
-		floats.Mul(part, part)
-		floats.AddScaled(halfVariance, 1/float64(max(1, len(j.strata[k].clusters)-1)), part)
-	}
-	_, ofTerms, _ := split(m, halfVariance)
-	for t := range ofTerms {
-		ofTerms[t] = max(ofTerms[t], fourth[t]/2)
-	}
-	return variance, halfVariance
-}

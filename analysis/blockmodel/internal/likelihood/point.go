@@ -89,15 +89,21 @@ func (p *Point) MultiplyInformation(v, out []float64) {
 // Couple takes the change that each pair's level would make alone, its score over its weight. Under mutual, it makes those the
 // changes of opposite pairs that move together.
 func (p *Point) Couple(change []float64) {
-	for c, covariance := range p.PairCovariance {
-		switch other := p.Model.Pairs.Opposite(c); {
-		case other == c:
-			change[c] /= 1 + covariance/p.PairWeight[c]
-		case other > c:
-			forth, back := covariance/p.PairWeight[c], covariance/p.PairWeight[other]
-			own, opposite := change[c], change[other]
-			change[c] = (own - forth*opposite) / (1 - forth*back)
-			change[other] = (opposite - back*own) / (1 - forth*back)
-		}
+	for c := range p.PairCovariance {
+		p.CouplePair(change, c)
+	}
+}
+
+// CouplePair is the part of Couple that falls to one pair. The first of two opposite pairs does both.
+func (p *Point) CouplePair(change []float64, c int) {
+	other, covariance := p.Model.Pairs.Opposite(c), p.PairCovariance[c]
+	switch {
+	case other == c:
+		change[c] /= 1 + covariance/p.PairWeight[c]
+	case other > c:
+		forth, back := covariance/p.PairWeight[c], covariance/p.PairWeight[other]
+		own, opposite := change[c], change[other]
+		change[c] = (own - forth*opposite) / (1 - forth*back)
+		change[other] = (opposite - back*own) / (1 - forth*back)
 	}
 }

@@ -102,7 +102,7 @@ func (f Forest) Reduce(gradient []float64) {
 	}
 }
 
-// Totals returns the sum of each row and each column of a rectangular table, by block.
+// Totals returns the sum of the values at each block: of each row and each column. A pair within a block counts twice.
 func (t *Table) Totals(values []float64) []float64 {
 	sum := make([]float64, t.blocks)
 	for c, pair := range t.all {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"blockfit/analysis"
 )
 
@@ -62,17 +60,6 @@ func (t *Table) halfWithin(values []float64) []float64 {
 			a[r] = values[t.Index(r, twin)] / 2
 		}
 	}
-	return a
-}
-
-func (t *Table) rowAndColumnEffects(psi []float64) []float64 {
-	a, columns := make([]float64, t.blocks), t.blocks-t.rows
-	for r := range t.rows {
-		row := psi[r*columns:][:columns]
-		a[r] = floats.Sum(row) / float64(columns)
-		floats.AddScaled(a[t.rows:], 1/float64(t.rows), row)
-	}
-	floats.AddConst(-floats.Sum(a[:t.rows])/float64(t.rows)/2, a)
 	return a
 }
 

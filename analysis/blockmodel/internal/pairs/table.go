@@ -3,6 +3,9 @@
 package pairs
 
 import (
+	"cmp"
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis/network"
@@ -63,6 +66,22 @@ func (t *Table) Partners(r int) (from, to int) {
 	return 0, t.rows
 }
 
+// AppendPairsOf appends the pairs that hold any of the blocks, which are in order. Each is listed once.
+func (t *Table) AppendPairsOf(pairs, blocks []int) []int {
+	for k, r := range blocks {
+		s, to := t.Partners(r)
+		at, _ := slices.BinarySearch(blocks[:k], s)
+		for earlier := blocks[at:k]; s < to; s++ {
+			if len(earlier) > 0 && earlier[0] == s {
+				earlier = earlier[1:]
+			} else {
+				pairs = append(pairs, t.Index(r, s))
+			}
+		}
+	}
+	return pairs
+}
+
 // All lists the pairs in the order of their places.
 func (t *Table) All() []Pair { return t.all }
 
@@ -117,17 +136,40 @@ func (t *Table) Reduce(gradient []float64) {
 
 // MainEffects returns the a for which the rows of psi_rs - a_r - a_s sum to zero: each row's mean less half the grand mean.
 func (t *Table) MainEffects(psi []float64) []float64 {
-	if t.Rectangular() {
-		return t.rowAndColumnEffects(psi)
+	sums := make([]float64, t.blocks)
+	if !t.Rectangular() {
+		for s := range sums {
+			row := psi[t.Index(0, s):][:s+1]
+			floats.Add(sums[:s], row[:s])
+			sums[s] = floats.Sum(row)
+		}
 	}
-	a := make([]float64, t.blocks)
-	for s := range a {
-		row := psi[t.Index(0, s):][:s+1]
-		floats.Add(a[:s], row[:s])
-		a[s] = floats.Sum(row)
+	for r := range t.rows {
+		row := psi[t.Index(r, t.rows):][:t.blocks-t.rows]
+		floats.Add(sums[t.rows:], row)
+		sums[r] = floats.Sum(row)
 	}
-	floats.Scale(1/float64(t.blocks), a)
-	floats.AddConst(-floats.Sum(a)/float64(t.blocks)/2, a)
+	return t.effectsOfSums(sums)
+}
+
+// SparseMainEffects does the same for a table that is zero but for the pairs listed.
+func (t *Table) SparseMainEffects(pairs []int, psi []float64) []float64 {
+	sums := make([]float64, t.blocks)
+	for k, c := range pairs {
+		sums[t.all[c].R] += psi[k]
+		if !t.all[c].Within() {
+			sums[t.all[c].S] += psi[k]
+		}
+	}
+	return t.effectsOfSums(sums)
+}
+
+// effectsOfSums works in place, on the sum of each block's row or column.
+func (t *Table) effectsOfSums(a []float64) []float64 {
+	rows := cmp.Or(t.rows, t.blocks)
+	floats.Scale(1/float64(t.blocks-t.rows), a[:rows])
+	floats.Scale(1/float64(rows), a[rows:])
+	floats.AddConst(-floats.Sum(a[:rows])/float64(rows)/2, a)
 	return a
 }
 
@@ -163,29 +205,26 @@ func (t *Table) InteractionVariances(variance []float64) []float64 {
 	for c, p := range t.all {
 		grand += variance[c] * inGrandMean(p) * inGrandMean(p)
 	}
+	// Every psi enters through the grand mean. Those in rows r and s have another coefficient, which gives each row a correction:
+	// once for a pair of two blocks, and twice for one within a block.
+	correction := func(p Pair, inRows float64) float64 {
+		coefficient := inGrandMean(p) + inRows
+		return coefficient*coefficient - inGrandMean(p)*inGrandMean(p)
+	}
+	once, twice := make([]float64, t.blocks), make([]float64, t.blocks)
+	for r := range t.blocks {
+		for s := range t.blocks {
+			once[r] += variance[t.Index(r, s)] * correction(Pair{r, s}, -inRowMean)
+			twice[r] += variance[t.Index(r, s)] * correction(Pair{r, s}, -2*inRowMean)
+		}
+	}
 	out := make([]float64, len(t.all))
 	for c, p := range t.all {
-		// Every psi enters through the grand mean. Those in rows r and s have another coefficient.
-		out[c] = grand
-		correct := func(other Pair) {
-			base, at := inGrandMean(other), t.Index(other.R, other.S)
-			coefficient := base
-			for _, row := range [2]int{p.R, p.S} {
-				if row == other.R || row == other.S {
-					coefficient -= inRowMean
-				}
-			}
-			if at == c {
-				coefficient++
-			}
-			out[c] += variance[at] * (coefficient*coefficient - base*base)
+		rows, counted := once[p.R]+once[p.S], 2*correction(p, -inRowMean)
+		if p.Within() {
+			rows, counted = twice[p.R], correction(p, -2*inRowMean)
 		}
-		for u := range t.blocks {
-			correct(Pair{p.R, u})
-			if !p.Within() && u != p.R {
-				correct(Pair{p.S, u})
-			}
-		}
+		out[c] = grand + rows + variance[c]*(correction(p, 1-2*inRowMean)-counted)
 	}
 	return out
 }
