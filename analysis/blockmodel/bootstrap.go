@@ -15,10 +15,6 @@ import (
 // the choice of lambda.
 func (f *fit) bootstrap(ctx context.Context, r *Result) error {
 	draws := f.options.Bootstrap
-	progress := analysis.ProgressOf(ctx)
-	progress.Begin("bootstrap", draws)
-	ctx = analysis.WithProgress(ctx, nil)
-
 	source := newModel(f.sample, f.model.Covariates, r, &r.ML)
 	r.Bootstrap = &Bootstrap{DrawnFrom: "ml"}
 	ml, lasso := make([]int, f.model.Pairs.Len()), make([]int, f.model.Pairs.Len())
@@ -27,6 +23,8 @@ func (f *fit) bootstrap(ctx context.Context, r *Result) error {
 		if ctx.Err() != nil {
 			return
 		}
+		ctx, finish := analysis.Part(ctx, 1)
+		defer finish()
 		var refit *fit
 		drawn, err := source.Draw(ctx, analysis.Random(f.options.Seed, uint64(k)))
 		if err == nil {
@@ -34,7 +32,6 @@ func (f *fit) bootstrap(ctx context.Context, r *Result) error {
 		}
 		tally.Lock()
 		defer tally.Unlock()
-		progress.Add(1)
 		if err != nil {
 			r.Bootstrap.add(Refits{Count: 1, Failed: 1})
 			return

@@ -139,6 +139,7 @@ func Compare(ctx context.Context, fits []Fitted) (*Comparison, error) {
 	if len(fits) < 2 {
 		return nil, analysis.InputErrorf("a comparison needs two or more fits")
 	}
+	analysis.ProgressOf(ctx).Begin("comparison", len(fits))
 	results, blocks, err := refitOnShared(ctx, fits)
 	if err != nil {
 		return nil, err
@@ -153,6 +154,9 @@ func Compare(ctx context.Context, fits []Fitted) (*Comparison, error) {
 	if oneNetwork(fits) && c.specifiedDifferently(fits) {
 		c.Findings = compareFindings(fits)
 	}
+	analysis.ProgressOf(ctx).Expect(len(fits))
+	ctx, finish := analysis.Part(ctx, len(fits))
+	defer finish()
 	c.Test, err = testChange(ctx, fits, c.SameData && c.Findings != nil)
 	return c, err
 }
@@ -261,6 +265,9 @@ func AllBlocks(results []*Result) (Table, []Block) {
 	return newTable(results[0].Shape, blocks), blocks
 }
 
+// refitWork is how many times as long as its part of the test of change a refit takes.
+const refitWork = 2
+
 // refitOnShared returns two results that have the same blocks. A refit can lose a block to the leave-out rules, so it repeats
 // until they agree. More results are returned as they are: one sparse period would have them all refitted.
 func refitOnShared(ctx context.Context, fits []Fitted) (results []*Result, shared []Block, err error) {
@@ -288,7 +295,10 @@ func refitOnShared(ctx context.Context, fits []Fitted) (results []*Result, share
 				o.Selected[i] = b >= 0 && kept[b] != 0 && (r.Shape != TwoMode || kept[b]&r.Roles[i] != 0)
 			}
 			o.FoundInSameEdges = r.Errors == NoErrors
-			results[k], err = Fit(ctx, fits[k].Network, o)
+			analysis.ProgressOf(ctx).Expect(refitWork*(len(fits)-k) + len(fits))
+			refitting, finish := analysis.Part(ctx, refitWork)
+			results[k], err = Fit(refitting, fits[k].Network, o)
+			finish()
 			if refused := new(analysis.InputError); errors.As(err, &refused) { // the shared blocks alone have no fit
 				return nil, []Block{}, nil
 			} else if err != nil {

@@ -67,7 +67,9 @@ func scoreFold(
 	if err != nil {
 		return nil, Refits{}, err
 	}
-	ml, point, err := fitML(ctx, training, settings)
+	uncounted, finish := analysis.Part(ctx, 0)
+	ml, point, err := fitML(uncounted, training, settings)
+	finish()
 	if err != nil {
 		return nil, Refits{}, err
 	}

@@ -28,7 +28,13 @@ func Fit(ctx context.Context, net *network.Network, o Options) (*Result, error) 
 	if o.Holdout.Folds > 0 {
 		purpose = forPrediction
 	}
-	f, err := fitSample(ctx, s, o, purpose)
+	analysis.ProgressOf(ctx).Begin("known blocks", 1+o.Bootstrap)
+	if o.Bootstrap > 0 {
+		analysis.ProgressOf(ctx).Advise("a smaller %s would shorten it", optionBootstrap)
+	}
+	fitting, finish := analysis.Part(ctx, 1)
+	f, err := fitSample(fitting, s, o, purpose)
+	finish()
 	if err != nil {
 		return nil, s.explain(err)
 	}
@@ -64,8 +70,24 @@ type fit struct {
 	lasso      *lassoFit
 }
 
+// The units of progress that the stages of a fit are worth. One is about a step of the lasso's path.
+const (
+	mlWork     = 8
+	errorsWork = 20
+	pathWork   = 75
+	foldWork   = mlWork + lastStep/2 // the late steps are the quicker
+)
+
+func lassoWork(o Options) int {
+	return pathWork + o.Folds*foldWork*analysis.OneIf(slices.Contains(o.Criteria, CV))
+}
+
+func (o Options) assesses(purpose purpose) bool {
+	return purpose == forInference && !o.FoundInSameEdges
+}
+
 func fitSample(ctx context.Context, s *sample, o Options, purpose purpose) (*fit, error) {
-	analysis.ProgressOf(ctx).Begin("maximum likelihood", 0)
+	analysis.ProgressOf(ctx).Begin("", mlWork+errorsWork*analysis.OneIf(o.assesses(purpose))+lassoWork(o))
 	f := &fit{options: o, sample: s, scale: newWeightScale(s.net, o)}
 	spec, err := s.spec(o, f.scale.working)
 	if err != nil {
@@ -80,53 +102,64 @@ func fitSample(ctx context.Context, s *sample, o Options, purpose purpose) (*fit
 
 // estimate takes the steps that follow the making of the model.
 func (f *fit) estimate(ctx context.Context, purpose purpose) error {
-	m, o := f.model, f.options
+	o := f.options
 	if purpose == forInference {
-		if err := checkTerms(ctx, m); err != nil {
+		if err := checkTerms(ctx, f.model); err != nil {
 			return err
 		}
 	}
 	settings := mlSettings{separation: o.Separation, purpose: purpose, count: f.scale.firstCount(o)}
-	ml, at, err := fitML(ctx, m, settings)
+	fitting, finish := analysis.Part(ctx, mlWork)
+	at, err := f.fitMLAndDispersion(fitting, &settings)
+	finish()
 	if err != nil {
 		return err
 	}
-	f.ml, f.dispersion = ml, f.scale.dispersion(ctx, at, o)
-	if o.Dispersion == AutoDispersion && o.CountUnit == 0 && f.dispersion.Used != settings.count {
-		// The weights over their dispersion vary as counts do, so the dispersion is the unit of the pseudo-counts.
-		settings.count = f.dispersion.Used
-		if ml.adjusted {
-			f.ml, at, err = fitML(ctx, m, settings)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if purpose == forInference && !o.FoundInSameEdges {
+	if o.assesses(purpose) {
 		return f.assessAndFitLasso(ctx, at, settings)
 	}
 	f.lasso, err = f.fitLasso(ctx, at, settings)
 	return err
 }
 
-// assessAndFitLasso takes two steps that each need only the ML fit. Ordered dyads have twice the effects and the pairs, so there
-// the steps run side by side, at the cost of a second point.
+// fitMLAndDispersion returns the point at which the standard errors are taken, and settles the unit of the pseudo-counts.
+func (f *fit) fitMLAndDispersion(ctx context.Context, settings *mlSettings) (at *likelihood.Point, err error) {
+	const newtonSteps = 12 // about as many as the null fit and the full one take
+	analysis.ProgressOf(ctx).Begin("maximum likelihood", newtonSteps)
+	o := f.options
+	f.ml, at, err = fitML(ctx, f.model, *settings)
+	if err != nil {
+		return nil, err
+	}
+	f.dispersion = f.scale.dispersion(ctx, at, o)
+	if o.Dispersion == AutoDispersion && o.CountUnit == 0 && f.dispersion.Used != settings.count {
+		// The weights over their dispersion vary as counts do, so the dispersion is the unit of the pseudo-counts.
+		settings.count = f.dispersion.Used
+		if f.ml.adjusted {
+			f.ml, at, err = fitML(ctx, f.model, *settings)
+		}
+	}
+	return at, err
+}
+
+// assessAndFitLasso takes two steps that each need only the ML fit. They run side by side, at the cost of a second point.
 func (f *fit) assessAndFitLasso(ctx context.Context, at *likelihood.Point, settings mlSettings) (err error) {
 	f.clusters, err = f.sample.findClusters(f.options)
 	if err != nil {
 		return err
 	}
-	assume := f.clusters.assumptions(f.options.Errors, f.dispersion)
-	if !f.sample.Ordered() {
-		f.assessment, err = inference.Assess(ctx, at, assume)
-		if err == nil {
-			f.lasso, err = f.fitLasso(ctx, at, settings)
-		}
-		return err
-	}
+	assessing, finish := analysis.Part(ctx, errorsWork)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var lassoErr error
 	steps := []func(){
-		func() { f.assessment, err = inference.Assess(ctx, at, assume) },
+		func() {
+			defer finish()
+			f.assessment, err = inference.Assess(assessing, at, f.clusters.assumptions(f.options.Errors, f.dispersion))
+			if err != nil {
+				cancel()
+			}
+		},
 		func() { f.lasso, lassoErr = f.fitLasso(ctx, f.model.NewPoint(), settings) },
 	}
 	analysis.Parallel(len(steps), func(k int) { steps[k]() })

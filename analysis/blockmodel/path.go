@@ -48,7 +48,10 @@ func (f *fit) fitLasso(ctx context.Context, point *likelihood.Point, settings ml
 	for _, criterion := range f.options.Criteria {
 		s := newSelector(f.model, criterion, f.dispersion.Used)
 		if criterion == CV {
-			if err := s.crossValidate(ctx, f, l.lambdaMax, settings); err != nil {
+			validating, finish := analysis.Part(ctx, f.options.Folds*foldWork)
+			err := s.crossValidate(validating, f, l.lambdaMax, settings)
+			finish()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -59,6 +62,8 @@ func (f *fit) fitLasso(ctx context.Context, point *likelihood.Point, settings ml
 		out.plain = newSelector(f.model, first.criterion, f.scale.unit(f.dispersion))
 		following = append([]*selector{out.plain}, following...)
 	}
+	ctx, finish := analysis.Part(ctx, pathWork)
+	defer finish()
 	out.path, err = l.follow(ctx, following)
 	if err != nil {
 		return nil, err
@@ -146,7 +151,7 @@ func (l *lasso) next(ctx context.Context, lambda float64) (theta []float64, logL
 // follow takes steps from the null fit until every selector has passed its minimum.
 func (l *lasso) follow(ctx context.Context, selectors []*selector) ([]pathStep, error) {
 	progress := analysis.ProgressOf(ctx)
-	progress.Begin("lasso path", 0)
+	progress.Begin("lasso path", pathWork)
 	path := []pathStep{{l.lambdaMax, l.ml.null.theta, l.ml.null.logLik, l.model.Unpenalised()}}
 	for {
 		done := true
@@ -167,6 +172,7 @@ func (l *lasso) follow(ctx context.Context, selectors []*selector) ([]pathStep, 
 		// The likelihood rises along the path. Near its end the rise is below rounding.
 		path = append(path, pathStep{lambda, theta, max(logLik, last.logLik), l.degreesOfFreedom(theta)})
 		progress.Add(1)
+		progress.Expect(max(pathWork-len(path), pathWork/8)) // few paths are much longer than usual
 	}
 }
 

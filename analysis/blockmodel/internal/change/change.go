@@ -79,6 +79,7 @@ type study struct {
 
 // Test compares two or more fits of one model.
 func Test(ctx context.Context, d Design, fits []Fit) (*Result, error) {
+	analysis.ProgressOf(ctx).Begin("test of change", 2*len(fits)) // each fit is reduced to a period, and tested
 	s, err := newStudy(ctx, d, fits)
 	if err != nil {
 		return nil, err
@@ -102,7 +103,10 @@ func (s *study) testWithout(ctx context.Context, apart []bool, eta [][]float64) 
 	if err := s.fitBaselines(apart); err != nil {
 		return nil, err
 	}
-	s.measureVariances(ctx)
+	analysis.ProgressOf(ctx).Expect(len(s.periods)) // there may be a second test and a third
+	measuring, finish := analysis.Part(ctx, len(s.periods))
+	s.measureVariances(measuring)
+	finish()
 	r := s.test()
 	s.describeLevels(r, eta)
 	return r, ctx.Err()
@@ -110,7 +114,11 @@ func (s *study) testWithout(ctx context.Context, apart []bool, eta [][]float64) 
 
 func newStudy(ctx context.Context, d Design, fits []Fit) (*study, error) {
 	s, errs := &study{Design: d, periods: make([]*period, len(fits))}, make([]error, len(fits))
-	analysis.Parallel(len(fits), func(t int) { s.periods[t], errs[t] = newPeriod(ctx, &d, fits[t]) })
+	analysis.Parallel(len(fits), func(t int) {
+		ctx, finish := analysis.Part(ctx, 1)
+		defer finish()
+		s.periods[t], errs[t] = newPeriod(ctx, &d, fits[t])
+	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}

@@ -61,6 +61,7 @@ func addMoves(sum, added []move) []move {
 func (s *study) measureVariances(ctx context.Context) {
 	// The contrasts run in batches, each with the moves inside its span. All that reach the last period share one running sum.
 	const batch = 8
+	analysis.ProgressOf(ctx).Begin("", len(s.contrasts)*len(s.moves))
 	inside := make([][][]move, len(s.contrasts))
 	later, next := make([][]move, len(s.Stratum)), len(s.periods)
 	for end := len(s.contrasts); end > 0 && ctx.Err() == nil; end -= batch {

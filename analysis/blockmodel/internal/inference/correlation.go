@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/likelihood"
 	"blockfit/analysis/terms"
 )
@@ -100,6 +101,7 @@ func jackknifeCovariance(ctx context.Context, j *jackknife) *mat.Dense {
 	size, count := m.Pairs.Len()+m.TermCount, m.Pairs.Len()
 	products, row := mat.NewDense(size, size, nil), make([]float64, size)
 	deletion := j.newDeletion()
+	analysis.ProgressOf(ctx).Begin("covariance", len(m.Block))
 	for _, stratum := range j.strata {
 		deletion.eachChange(ctx, stratum, func(d Change) {
 			clear(row)

@@ -36,6 +36,7 @@ type Assessment struct {
 // Assess measures the uncertainty at the ML fit. No dyad may be held out.
 func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Assessment, error) {
 	m := at.Model
+	analysis.ProgressOf(ctx).Begin("standard errors", 1+analysis.OneIf(assume.Robust))
 	covariance, err := newCovariance(ctx, at)
 	if err != nil {
 		return nil, err
@@ -58,6 +59,7 @@ func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Ass
 		return nil, err
 	}
 	fromLevels, fromAxes := dyadVariances(covariance, excess, errors)
+	analysis.ProgressOf(ctx).Add(1)
 	variances := make([]dyadic.Variance, len(fromLevels))
 	for k := range variances {
 		variances[k] = dyadic.Independent(fromLevels[k] + assume.Dispersion.Used*fromAxes[k])
@@ -75,7 +77,9 @@ func Assess(ctx context.Context, at *likelihood.Point, assume Assumptions) (*Ass
 		}
 	}
 	if assume.Robust {
-		jackknife, halfVariance := jackknifeVariances(ctx, newJackknife(influence, assume.Cluster), excess)
+		deleting, finish := analysis.Part(ctx, 1)
+		jackknife, halfVariance := jackknifeVariances(deleting, newJackknife(influence, assume.Cluster), excess)
+		finish()
 		fromTerms := varianceFromTerms(influence, excess)
 		for k, v := range variances {
 			// A deletion also moves the effects of the node's partners, which the jackknife leaves out of the levels. They are

@@ -30,27 +30,29 @@ func (m *Matrix) Add(i, j int, value float64) { m.data[min(i, j)*m.size+max(i, j
 
 // Factor replaces the matrix by its factors. It reports whether the first pivots, so many, are positive and the others negative.
 func (m *Matrix) Factor(positive int) bool {
-	const panel = 16 // so many finished rows stay in the cache while they are applied to all later ones
-	eliminate := func(i, from, to int) {
+	const panel = 8 // so many finished rows are applied together, while a later one stays in the cache
+	var finished [panel][]float64
+	eliminate := func(i int, rows [][]float64, from int) {
 		row := m.Row(i)[i:]
-		for k := from; k < to; k++ {
-			if earlier := m.Row(k); earlier[i] != 0 {
-				floats.AddScaled(row, -earlier[i]*earlier[k], earlier[i:])
+		for k, earlier := range rows {
+			if earlier[i] != 0 {
+				floats.AddScaled(row, -earlier[i]*earlier[from+k], earlier[i:])
 			}
 		}
 	}
 	for from := 0; from < m.size; from += panel {
 		to := min(from+panel, m.size)
 		for i := from; i < to; i++ {
-			eliminate(i, from, i)
+			eliminate(i, finished[:i-from], from)
 			row := m.Row(i)
 			if i < positive && !(row[i] > 0) || i >= positive && !(row[i] < 0) {
 				return false
 			}
 			floats.Scale(1/row[i], row[i+1:])
+			finished[i-from] = row
 		}
 		for i := to; i < m.size; i++ {
-			eliminate(i, from, to)
+			eliminate(i, finished[:], from)
 		}
 	}
 	return true

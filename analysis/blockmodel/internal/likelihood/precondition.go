@@ -45,9 +45,10 @@ type information struct {
 	unknowns    []float64 // nu, then y
 
 	// Of a rectangular table:
-	forest    pairs.Forest // of the active pairs
-	grounding []float64    // what is added to the diagonal of each block's multiplier
-	shrinker  *pairs.Shrinker
+	forest       pairs.Forest // of the active pairs
+	grounding    []float64    // what is added to the diagonal of each block's multiplier
+	shrinker     *pairs.Shrinker
+	metric, pull []float64 // its scratch
 }
 
 // leastWeight keeps the system well posed where a small penalty lets an empty pair's mean vanish.
@@ -77,14 +78,14 @@ func (h *information) Shrink(x, score, penalty []float64) {
 	const leastShrinkWeight = 1e-2 // it bounds how much a step magnifies the rounding errors of the score
 	m := h.point.Model
 	if h.shrinker == nil {
-		h.shrinker = m.Pairs.NewShrinker()
+		h.shrinker, h.metric, h.pull = m.Pairs.NewShrinker(), make([]float64, m.Pairs.Len()), make([]float64, m.Pairs.Len())
 	}
-	weight, pull := make([]float64, m.Pairs.Len()), make([]float64, m.Pairs.Len())
+	least, pairScore := leastShrinkWeight*m.Unit, m.Phi(score)
 	for c, phi := range m.Phi(x) {
-		weight[c] = max(h.point.PairWeight[c], leastShrinkWeight*m.Unit)
-		pull[c] = weight[c]*phi + m.Phi(score)[c]
+		h.metric[c] = max(h.point.PairWeight[c], least)
+		h.pull[c] = h.metric[c]*phi + pairScore[c]
 	}
-	h.shrinker.Shrink(m.Phi(x), weight, pull, m.Phi(penalty))
+	h.shrinker.Shrink(m.Phi(x), h.metric, h.pull, m.Phi(penalty))
 }
 
 func (h *information) discardFactors() { h.active = h.active[:0] }

@@ -15,40 +15,68 @@ import (
 //
 // Given the Lagrange multipliers nu, phi_rs is the soft threshold of pull_rs - nu_r - nu_s, over its weight. The dual problem
 // is piecewise quadratic, and Newton's method with an exact line search ends in a few steps (Mangasarian, Journal of Optimization
-// Theory and Applications 121, 2004). Each call starts from the multipliers of the one before.
+// Theory and Applications 121, 2004). Each call starts from the multipliers of the one before. Most pairs are far below their
+// thresholds, so the steps run over a working set, which grows until it lacks none.
 type Shrinker struct {
 	table                 *Table
 	weight, pull, penalty []float64
 	nu                    []float64
-	moving                []int // the pairs that are not held at zero, given nu
+	working               []int // the pairs that may leave zero
+	isWorking             []bool
+	moving                []int // those that are not held at zero, given nu
 	system                ldl.Matrix
 }
 
 // NewShrinker returns a shrinker whose multipliers are zero.
-func (t *Table) NewShrinker() *Shrinker { return &Shrinker{table: t, nu: make([]float64, t.blocks)} }
+func (t *Table) NewShrinker() *Shrinker {
+	return &Shrinker{table: t, nu: make([]float64, t.blocks), isWorking: make([]bool, t.Len())}
+}
 
 // Shrink sets phi to the minimum. The weights must be positive.
 func (s *Shrinker) Shrink(phi, weight, pull, penalty []float64) {
-	const maxSteps, tolerance = 200, 1e-10
 	s.weight, s.pull, s.penalty = weight, pull, penalty
+	clear(phi)
+	clear(s.isWorking)
+	s.working = s.working[:0]
+	for s.widen() {
+		s.solve(phi)
+	}
+	s.table.Constrain(phi)
+}
+
+// widen adds to the working set the pairs that are near their thresholds, and reports whether any that it lacked is past its own.
+func (s *Shrinker) widen() (lacked bool) {
+	const near = 0.7
+	for c, pair := range s.table.all {
+		pull := math.Abs(s.pull[c] - s.nu[pair.R] - s.nu[pair.S])
+		if pull >= near*s.penalty[c] && !s.isWorking[c] {
+			s.working, s.isWorking[c], lacked = append(s.working, c), true, lacked || pull >= s.penalty[c]
+		}
+	}
+	return lacked
+}
+
+// solve finds the minimum over the working set.
+func (s *Shrinker) solve(phi []float64) {
+	const maxSteps, tolerance = 200, 1e-10
 	step := make([]float64, s.table.blocks)
 	for range maxSteps {
 		s.moving = s.moving[:0]
 		clear(step)
-		for c, pair := range s.table.all {
+		for _, c := range s.working {
+			pair := s.table.all[c]
 			phi[c] = s.threshold(c, s.nu[pair.R]+s.nu[pair.S])
-			if phi[c] != 0 || penalty[c] == 0 {
+			if phi[c] != 0 || s.penalty[c] == 0 {
 				s.moving = append(s.moving, c)
 				step[pair.R] += phi[c]
 				step[pair.S] += phi[c]
 			}
 		}
 		if floats.Norm(step, math.Inf(1)) < tolerance || !s.solveNewton(step) {
-			break
+			return
 		}
 		floats.AddScaled(s.nu, s.search(step), step)
 	}
-	s.table.Constrain(phi)
 }
 
 func (s *Shrinker) threshold(c int, multipliers float64) float64 {
@@ -85,7 +113,8 @@ func (s *Shrinker) search(step []float64) float64 {
 	low, high, share := 0.0, 1.0, 1.0
 	for range 60 {
 		slope, curvature := 0.0, 0.0
-		for c, pair := range s.table.all {
+		for _, c := range s.working {
+			pair := s.table.all[c]
 			change := step[pair.R] + step[pair.S]
 			if phi := s.threshold(c, s.nu[pair.R]+s.nu[pair.S]+share*change); phi != 0 {
 				slope += phi * change

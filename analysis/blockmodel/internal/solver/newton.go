@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"blockfit/analysis"
 )
 
 // A Solver holds a quadratic model of the log-likelihood. It keeps the model between calls, so that a nearby penalty is often
@@ -73,12 +75,14 @@ func (s *Solver) Step(ctx context.Context, penalty []float64) (Solution, error) 
 }
 
 // Minimise takes Newton steps until they converge. An infinite penalty holds a parameter at zero. With an [UnboundedError], the
-// solution is a point far along its direction.
+// solution is a point far along its direction. Each step is a unit of progress.
 func (s *Solver) Minimise(ctx context.Context, penalty []float64) (Solution, error) {
-	return s.minimise(ctx, penalty, exact)
+	return s.minimise(ctx, penalty, exact, analysis.ProgressOf(ctx))
 }
 
-func (s *Solver) minimise(ctx context.Context, penalty []float64, tolerance tolerance) (Solution, error) {
+func (s *Solver) minimise(
+	ctx context.Context, penalty []float64, tolerance tolerance, progress *analysis.Progress,
+) (Solution, error) {
 	const maxSteps, maxFlatSteps = 200, 3
 	flatSteps := 0
 	for range maxSteps {
@@ -98,6 +102,7 @@ func (s *Solver) minimise(ctx context.Context, penalty []float64, tolerance tole
 		} else if flatSteps == maxFlatSteps {
 			return s.solution(), &UnboundedError{slices.Clone(s.model.step)}
 		}
+		progress.Add(1)
 		if err := s.takeDampedStep(ctx, penalty, norm); err != nil {
 			return Solution{}, err
 		}

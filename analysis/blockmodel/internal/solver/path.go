@@ -37,7 +37,7 @@ func (p *Path) Next(ctx context.Context, penalty []float64) (Solution, error) {
 	if changedZeros(before, s.model.x) > 1 {
 		clear(p.misses[0])
 		clear(p.misses[1])
-		return s.minimise(ctx, penalty, p.tolerance)
+		return s.minimise(ctx, penalty, p.tolerance, nil)
 	}
 	closely := func(step float64) float64 { return min(p.tolerance.inner(step), p.tolerance.outer/3) }
 	if err := s.model.minimise(ctx, penalty, closely); err != nil {
@@ -49,7 +49,7 @@ func (p *Path) Next(ctx context.Context, penalty []float64) (Solution, error) {
 			return Solution{}, err
 		}
 	}
-	solution, err := s.minimise(ctx, penalty, p.tolerance)
+	solution, err := s.minimise(ctx, penalty, p.tolerance, nil)
 	if err == nil {
 		p.misses = [2][]float64{floats.SubTo(p.misses[1], solution.Theta, predicted), p.misses[0]}
 	}
