@@ -343,7 +343,34 @@ func TestInterpolationAgreesWithExactSums(t *testing.T) {
 		}
 	}
 	net := c.network(t, random.Perm(nodes), 1)
-	o, _ := Options{By: []string{"block"}}.Resolve(net)
+	checkAgainstExactSums(t, net, Options{By: []string{"block"}}, 1e-8)
+}
+
+// With terms, the sums are swept and the errors come from a few responses of the effects.
+func TestSweepsAgreeWithExactSums(t *testing.T) {
+	const nodes, blocks = 520, 7
+	random := analysis.Random(6, 0)
+	c := randomCase{nodes: nodes, level: make([]int, nodes)}
+	activity := make([]float64, nodes)
+	for i := range nodes {
+		activity[i], c.block, c.kind = random.ExpFloat64()/2, append(c.block, i%blocks), append(c.kind, random.IntN(2))
+		c.size = append(c.size, random.NormFloat64()+float64(i%blocks)/4)
+		for j := range i {
+			eta := -4.5 + activity[i] + activity[j] + float64(analysis.OneIf(i%blocks == j%blocks)) - math.Abs(c.size[i]-c.size[j])/2
+			if random.Float64() < 1/(1+math.Exp(-eta)) {
+				c.edges.AddWeighted(int32(i), int32(j), float64(1+random.IntN(4)))
+			}
+		}
+	}
+	net := c.network(t, random.Perm(nodes), 1)
+	for _, family := range []Family{Bernoulli, Poisson} {
+		o := Options{By: []string{"block"}, Family: family, Effects: NodeEffects, Terms: []string{"absdiff(size)", "nodematch(kind)"}}
+		checkAgainstExactSums(t, net, o, 2e-6)
+	}
+}
+
+func checkAgainstExactSums(t *testing.T, net *network.Network, o Options, tolerance float64) {
+	o, _ = o.Resolve(net)
 	interpolated := internalFit(t, net, o)
 	spec := interpolated.model.Spec
 	spec.DistinctNodes = true
@@ -356,7 +383,7 @@ func TestInterpolationAgreesWithExactSums(t *testing.T) {
 	if err := exact.estimate(t.Context(), forInference); err != nil {
 		t.Fatal(err)
 	}
-	sameFit(t, interpolated.describe(nodes), exact.describe(nodes), 1e-8)
+	sameFit(t, interpolated.describe(net.NodeCount()), exact.describe(net.NodeCount()), tolerance)
 }
 
 func TestTheNumberOfCoresDoesNotMatter(t *testing.T) {

@@ -54,6 +54,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		}
 		ring, _ := network.FromEdges(network.NumberedIDs(nodes), list, false)
 		ring = withNumbers(ring, "team", func(i int) float64 { return float64(i / blockSize) })
+		ring = withNumbers(ring, "y", func(i int) float64 { return float64(i * i % 9973) })
 		return withNumbers(ring, "x", func(i int) float64 { return float64(i) })
 	}
 	for _, c := range []struct {
@@ -93,8 +94,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{net, Options{Cluster: "grade", Errors: IndependentErrors}, "", "is for robust errors"},
 		{net, Options{Family: Bernoulli, Separation: RGLM, Errors: RobustErrors}, "", "takes the dyads as independent"},
 		{ring(2*(MaxBlocks+1), 2), Options{}, "", "the limit is 250"},
-		{ring(40_000, 20_000), Options{Effects: BlockEffects}, "absdiff(x)", "kinds of dyad, and the limit"},
-		{ring(40_000, 20_000), Options{}, "absdiff(x)", "kinds of node apart, and the limit"},
+		{ring(40_000, 20_000), Options{Effects: BlockEffects}, "absdiff(x),absdiff(y)", "kinds of dyad, and the limit"},
+		{ring(40_000, 20_000), Options{}, "absdiff(x),absdiff(y)", "kinds of node apart, and the limit"},
 		{ring(400, 200), Options{Effects: BlockEffects}, "nodemix(x)", "coefficients"},
 	} {
 		c.o.Terms = []string{c.terms}

@@ -61,6 +61,29 @@ func (c *Covariates) Dyadic() bool {
 	return slices.ContainsFunc(c.Numerics, func(n Numeric) bool { return n.Kind == EdgeCov })
 }
 
+// WithoutTies returns the covariates as they are on the dyads where every edgecov is 0.
+func (c *Covariates) WithoutTies() *Covariates {
+	out := *c
+	out.Numerics = slices.Clone(c.Numerics)
+	for k, n := range c.Numerics {
+		if n.Kind == EdgeCov {
+			out.Numerics[k] = Numeric{Kind: NodeCov, Column: n.Column, Values: make([]float64, len(n.ties.Offsets)-1)}
+		}
+	}
+	return &out
+}
+
+// Tied lists in order the others with which i has some edgecov that is not 0.
+func (c *Covariates) Tied(i int32) (others []int32) {
+	for k := range c.Numerics {
+		if n := &c.Numerics[k]; n.Kind == EdgeCov {
+			others = append(others, n.ties.Row(int(i))...)
+		}
+	}
+	slices.Sort(others)
+	return slices.Compact(others)
+}
+
 // fill sets x[k] to the term's value on the dyad of i and others[k].
 func (n *Numeric) fill(i int32, others []int32, x []float64) {
 	if n.Kind == EdgeCov {

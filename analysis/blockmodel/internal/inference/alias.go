@@ -3,10 +3,7 @@ package inference
 import (
 	"context"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis/blockmodel/internal/likelihood"
@@ -21,11 +18,7 @@ type Alias struct {
 // FindAlias returns the first aliased term, or nil.
 func FindAlias(ctx context.Context, m *likelihood.Model) (*Alias, error) {
 	origin := m.At(ctx, m.Vector())
-	p, err := newProfile(ctx, origin)
-	if err != nil {
-		return nil, err
-	}
-	residual, err := p.termResiduals()
+	residual, err := termResiduals(ctx, origin)
 	if err != nil {
 		return nil, err
 	}
@@ -52,24 +45,22 @@ func FindAlias(ctx context.Context, m *likelihood.Model) (*Alias, error) {
 	return nil, nil
 }
 
-// termResiduals returns the terms' sums of products, once the pairs and the effects are regressed out.
-func (p *profile) termResiduals() ([][]float64, error) {
-	contrasts := p.termAxis(0)
-	residual := make([][]float64, p.model.TermCount)
-	if contrasts > 0 {
-		factor, err := p.factorLeading(contrasts)
+// termResiduals returns the terms' sums of products, once the pairs and the effects are regressed out. Their errors are the
+// squares of those in the regressions.
+func termResiduals(ctx context.Context, at *likelihood.Point) ([][]float64, error) {
+	m := at.Model
+	directions, residual, product := make([][]float64, m.TermCount), make([][]float64, m.TermCount), m.Vector()
+	for t := range residual {
+		var err error
+		directions[t], err = termResidual(ctx, at, t)
 		if err != nil {
 			return nil, err
 		}
-		for t := range residual {
-			blas64.Trsv(blas.Trans, factor, blas64.Vector{N: contrasts, Inc: 1, Data: p.row(p.termAxis(t))})
-		}
-	}
-	for t := range residual {
-		row := p.row(p.termAxis(t))
-		residual[t] = slices.Clone(row[contrasts:])
-		for u := range residual {
-			residual[t][u] -= floats.Dot(row[:contrasts], p.row(p.termAxis(u))[:contrasts])
+		at.MultiplyInformation(directions[t], product)
+		residual[t] = make([]float64, m.TermCount)
+		for u, other := range directions[:t+1] {
+			residual[t][u] = floats.Dot(other, product)
+			residual[u][t] = residual[t][u]
 		}
 	}
 	return residual, nil

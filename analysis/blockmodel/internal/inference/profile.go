@@ -31,8 +31,8 @@ type profile struct {
 	termMean  []float64 // the mean of each term over each pair
 }
 
-// maxAxes bounds the matrix that is inverted for the standard errors.
-const maxAxes = 5000
+// maxAxes bounds the matrix that is inverted for the standard errors. Up to fewAxes, it is not worth making smaller.
+const maxAxes, fewAxes = 5000, 300
 
 // axesPerStratum is how many polynomials in the effect stand in for a large stratum's effects. What
 // the variance of phi needs of them is a smooth function of the effect, and its error is the square of
@@ -44,6 +44,28 @@ type axis struct {
 	block  int
 	from   int // the stratum's first class
 	values []float64
+}
+
+// chooseAxes takes those of the strata, unless the terms make them many, or tell apart the nodes of one.
+func chooseAxes(ctx context.Context, at *likelihood.Point) (axes []axis, firstAxis []int, err error) {
+	m := at.Model
+	axes, firstAxis = effectAxes(m, at.Theta, at.EffectWeight)
+	if m.DistinctNodes || !m.NodeEffects || m.EffectCount <= mostExactAxes(m) {
+		return axes, firstAxis, nil
+	}
+	if m.TermCount == 0 {
+		axes, firstAxis = principalAxes(ctx, at, axes, firstAxis)
+		return axes, firstAxis, nil
+	}
+	responses := m.Blocks * (m.TermCount + probeCount(m))
+	ofStrata := len(axes) <= max(responses, fewAxes) && !m.Covariates.Dyadic()
+	switch {
+	case ofStrata && len(axes) <= maxAxes:
+		return axes, firstAxis, nil
+	case min(responses, m.EffectCount) > maxAxes:
+		return nil, nil, &likelihood.LimitError{Limit: likelihood.AxisLimit, Count: responses, Most: maxAxes}
+	}
+	return responseAxes(ctx, at)
 }
 
 // effectAxes spans, stratum by stratum, the low polynomials in the effects. Each block loses one
@@ -70,11 +92,11 @@ func effectAxes(m *likelihood.Model, theta, weight []float64) (axes []axis, firs
 	return axes, firstAxis
 }
 
-// mostExactAxes returns up to how many classes each has an axis of its own. Gaps and mutual make what the variance needs a less
-// smooth function of the effect, by an amount that falls as the network grows.
+// mostExactAxes returns up to how many classes each has an axis of its own. Gaps, ties and mutual make what the variance needs a
+// less smooth function of the effect, by an amount that falls as the network grows.
 func mostExactAxes(m *likelihood.Model) int {
 	switch {
-	case m.Covariates.Mutual || m.Dyads.HasUnobserved():
+	case m.Covariates.Mutual || m.Dyads.HasUnobserved() || m.Covariates.Dyadic():
 		return 1200
 	case m.Pairs.Directed():
 		return 300
@@ -100,43 +122,22 @@ func classAxes(m *likelihood.Model, weight []float64) (axes []axis, firstAxis []
 
 // orthogonalPolynomials returns the values at x of the first polynomials that are orthonormal under
 // the weights, by the Arnoldi process.
-func orthogonalPolynomials(x, weight []float64) (basis [][]float64) {
-	inner := func(a, b []float64) (sum float64) {
-		for k, w := range weight {
-			sum += w * a[k] * b[k]
+func orthogonalPolynomials(x, weight []float64) [][]float64 {
+	b := newBasis(weight)
+	for k := range axesPerStratum - 1 {
+		if !b.extend(floats.MulTo(make([]float64, len(x)), x, b.functions[k])) {
+			break
 		}
-		return sum
 	}
-	next := make([]float64, len(x))
-	floats.AddConst(1/math.Sqrt(floats.Sum(weight)), next)
-	for {
-		basis = append(basis, next)
-		if len(basis) == min(axesPerStratum, len(x)) {
-			return basis
-		}
-		next = floats.MulTo(make([]float64, len(x)), x, next)
-		for range 2 { // a second round removes what rounding left
-			for _, earlier := range basis {
-				floats.AddScaled(next, -inner(next, earlier), earlier)
-			}
-		}
-		length := math.Sqrt(inner(next, next))
-		if length < 1e-9 {
-			return basis
-		}
-		floats.Scale(1/length, next)
-	}
+	return b.functions
 }
 
 // newProfile builds the profile at a point.
 func newProfile(ctx context.Context, at *likelihood.Point) (*profile, error) {
 	m := at.Model
-	axes, firstAxis := effectAxes(m, at.Theta, at.EffectWeight)
-	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks && m.EffectCount > mostExactAxes(m) {
-		axes, firstAxis = principalAxes(ctx, at, axes, firstAxis)
-	}
-	if len(axes) > maxAxes {
-		return nil, &likelihood.LimitError{Limit: likelihood.NodeKindLimit, Count: len(axes), Most: maxAxes}
+	axes, firstAxis, err := chooseAxes(ctx, at)
+	if err != nil {
+		return nil, err
 	}
 	size := len(axes) + m.TermCount
 	p := &profile{

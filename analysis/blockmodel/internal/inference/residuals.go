@@ -1,14 +1,12 @@
 package inference
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/likelihood"
 	"blockfit/analysis/terms"
 )
@@ -52,7 +50,7 @@ func newResiduals(ctx context.Context, at *likelihood.Point) *residuals {
 		products[c] += y * mu * activity[i] * activity[j]
 	})
 	floats.Mul(odds, activity)
-	means, squaredMeans := sumProducts(ctx, at, odds, affinity)
+	means, squaredMeans := at.SumRates(ctx, odds, 1), at.SumRates(ctx, odds, 2)
 	floats.Scale(m.VisibleShare(), squaredMeans)
 	m.EachLikelyDyad(func(i, j int32, excess float64) {
 		c := m.PairOf(i, j)
@@ -96,59 +94,4 @@ func expectedTotals(ctx context.Context, at *likelihood.Point) []float64 {
 		expected[i] = byKind[k]
 	}
 	return expected
-}
-
-// sumProducts returns each pair's sum over its dyads of factor_i factor_j affinity exp(x . beta), and the sum of the squares.
-func sumProducts(ctx context.Context, at *likelihood.Point, factor, affinity []float64) (sums, squares []float64) {
-	m := at.Model
-	examples := m.Strata.Example
-	strata := len(examples)
-	first, second, fourth := make([]float64, strata), make([]float64, strata), make([]float64, strata) // powers of the factors
-	for i, k := range m.Strata.Of {
-		square := factor[i] * factor[i]
-		first[k] += factor[i]
-		second[k] += square
-		fourth[k] += square * square
-	}
-	sending := slices.IndexFunc(examples, func(i int32) bool { return int(m.Block[i]) >= m.Pairs.Rows() })
-	rows := cmp.Or(sending, strata)
-	const batch = 64
-	rowSums, rowSquares := make([]float64, strata*m.Blocks), make([]float64, strata*m.Blocks)
-	analysis.Parallel((rows+batch-1)/batch, func(task int) {
-		row, buffer := m.Covariates.NewRow(), make([]float64, strata)
-		for k := task * batch; k < min((task+1)*batch, rows) && ctx.Err() == nil; k++ {
-			left := max(k, sending)
-			row.Load(examples[k], examples[left:])
-			rates := buffer[:strata-left]
-			for l, other := range row.Others {
-				rates[l] = affinity[m.PairOf(row.Node, other)]
-			}
-			likelihood.ScaleByExp(rates, row.Predictors(m.Terms(at.Theta)))
-			sums, squares := rowSums[k*m.Blocks:], rowSquares[k*m.Blocks:]
-			if left == k {
-				sums[m.Block[row.Node]] = rates[0] * (first[k]*first[k] - second[k]) / 2
-				squares[m.Block[row.Node]] = rates[0] * rates[0] * (second[k]*second[k] - fourth[k]) / 2
-			}
-			for l := analysis.OneIf(left == k); l < len(rates); l++ {
-				s := m.Block[row.Others[l]]
-				sums[s] += rates[l] * first[k] * first[left+l]
-				squares[s] += rates[l] * rates[l] * second[k] * second[left+l]
-			}
-		}
-	})
-	sums, squares = make([]float64, len(affinity)), make([]float64, len(affinity))
-	for k, node := range examples {
-		for s, to := m.Pairs.Partners(int(m.Block[node])); s < to; s++ {
-			c := m.Pairs.Index(int(m.Block[node]), s)
-			sums[c] += rowSums[k*m.Blocks+s]
-			squares[c] += rowSquares[k*m.Blocks+s]
-		}
-	}
-	m.EachGap(func(i, j int32) {
-		c := m.PairOf(i, j)
-		product := factor[i] * factor[j] * affinity[c] * math.Exp(m.Covariates.Predictor(i, j, m.Terms(at.Theta)))
-		sums[c] -= product
-		squares[c] -= product * product
-	})
-	return sums, squares
 }

@@ -63,7 +63,7 @@ func (n *nodeSums) cutBands() {
 func newBand(m *Model) *band {
 	count := m.TermCount
 	return &band{
-		row: m.Covariates.NewRow(), pairMean: make([]float64, m.Blocks), columnTerm: make([][]float64, count),
+		row: m.summed.NewRow(), pairMean: make([]float64, m.Blocks), columnTerm: make([][]float64, count),
 		termMean: make([]float64, count), cross: make([]float64, m.Blocks*count), gram: make([]float64, count*count),
 	}
 }

@@ -41,8 +41,13 @@ func (b *blockSums) evaluate(ctx context.Context, theta []float64, moments *Mome
 	for _, task := range b.tasks {
 		moments.add(&task.moments)
 	}
-	expected := b.model.Phi(moments.Expected)
-	for c, pair := range b.model.Pairs.All() {
+	b.model.sumBlocks(moments)
+}
+
+// sumBlocks fills the moments of the block effects from those of the pairs.
+func (m *Model) sumBlocks(moments *Moments) {
+	expected := m.Phi(moments.Expected)
+	for c, pair := range m.Pairs.All() {
 		for _, r := range [2]int{pair.R, pair.S} {
 			moments.Expected[r] += expected[c]
 			moments.EffectWeight[r] += moments.PairWeight[c]
@@ -158,4 +163,62 @@ func (p *patternTask) addBatch(table *patternTable, mean, weight []float64, x []
 			moments.addGram(column, m.Covariates.Numerics[u].Column, floats.Dot(weighted, x[u][from:to]))
 		}
 	}
+}
+
+// sweptBlockSums take the place of the patterns where those are too many. Their points are the strata.
+type sweptBlockSums struct {
+	*sweptSums
+	byTerm []float64 // scratch
+}
+
+// sweepsStrata reports whether they are cheaper, if each pair of blocks had its observed rate. Finding the distinct patterns costs
+// about as much as a few evaluations without them, and saves most of the cost of each.
+func (m *Model) sweepsStrata() bool {
+	const patternShare = 0.1
+	patterns := float64(m.stratumPairs()) * pairWork(m) * patternShare
+	if m.sites == nil || patterns < leastSweptWork {
+		return false
+	}
+	theta := m.Vector()
+	for c, pair := range m.Pairs.All() {
+		m.Phi(theta)[c] = math.Log((m.Phi(m.Observed)[c] + 1) / m.Classes.Size[pair.R] / m.Classes.Size[pair.S])
+	}
+	s := newSweptSums(m)
+	s.place(theta, m.Strata.Example, m.stratumOdds(theta))
+	return s.work(0) < patterns || m.checkPatternCount() != nil
+}
+
+func (m *Model) stratumOdds(theta []float64) []float64 {
+	odds := make([]float64, len(m.Strata.Example))
+	for k, i := range m.Strata.Example {
+		odds[k] = math.Exp(theta[m.Block[i]])
+	}
+	return odds
+}
+
+func (b *sweptBlockSums) evaluate(ctx context.Context, theta []float64, moments *Moments) {
+	m := b.model
+	moments.reset()
+	b.place(theta, m.Strata.Example, m.stratumOdds(theta))
+	b.byTerm, b.weight.ByPair = analysis.Resized(b.byTerm, len(b.node)*m.TermCount), true
+	b.sweptSums.evaluate(ctx, m.Strata.Size, moments, b.byTerm)
+	b.addPairs(&b.weight, moments.PairWeight, 1)
+	if m.Roles == nil {
+		b.subtractSelfPairs(theta, moments)
+	}
+	m.sumBlocks(moments)
+}
+
+func (b *sweptBlockSums) subtractSelfPairs(theta []float64, moments *Moments) {
+	m, row := b.model, b.model.Covariates.NewRow()
+	for k, i := range b.node {
+		row.Load(i, b.node[k:k+1])
+		x, c, count := row.Entries(0), m.PairOf(i, i), m.Strata.Size[k]/2
+		logPartition, mean, variance := m.Family.Cumulants(m.odds(theta, i, i, x))
+		m.addDyads(moments, c, x, -count*logPartition, -count*mean, -count*variance)
+	}
+}
+
+func (b *sweptBlockSums) addEffectInformation(moments *Moments, v, out []float64) {
+	b.model.addBlockInformation(moments, v, out)
 }

@@ -111,8 +111,8 @@ func (m *Model) gapKeys(otherwise []nodeKey) (keys []nodeKey) {
 	return keys
 }
 
-// irregularNodes marks those that are like no other: they have an unobserved pair of their own or, under mutual, a dyad that is
-// conditional on an arc. Both ends of a node are marked.
+// irregularNodes marks those that are like no other: they have an unobserved pair or a tie of their own or, under mutual, a dyad
+// that is conditional on an arc. Both ends of a node are marked.
 func (m *Model) irregularNodes() []bool {
 	irregular := make([]bool, m.Network.NodeCount())
 	mark := func(i, j int32) {
@@ -123,6 +123,7 @@ func (m *Model) irregularNodes() []bool {
 		}
 	}
 	m.eachListed(mark)
+	m.eachTie(mark)
 	if m.Covariates.Mutual {
 		m.eachReturnable(func(i, j int32) {
 			if _, _, fitted := m.opposite(i, j); !fitted {
@@ -146,10 +147,10 @@ func (m *Model) categoryKeys() []nodeKey {
 // node, so a covariate of the dyads themselves leaves each node in a stratum of its own.
 func (m *Model) stratumKeys() []nodeKey {
 	keys := m.categoryKeys()
-	if m.DistinctNodes || m.Covariates.Dyadic() {
+	if m.DistinctNodes || m.summed.Dyadic() {
 		return append(keys, func(i int32) float64 { return float64(i) })
 	}
-	for _, numeric := range m.Covariates.Numerics {
+	for _, numeric := range m.summed.Numerics {
 		keys = append(keys, func(i int32) float64 { return numeric.Values[i] })
 	}
 	return keys

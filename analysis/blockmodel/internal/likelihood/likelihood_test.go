@@ -32,9 +32,15 @@ func randomModel(t *testing.T, family Family, nodeEffects bool, texts ...string)
 	}
 	net = net.WithAttributes(
 		network.NewAttribute("age", nodes, func(i int) table.Value { return table.Integer(i % 7) }),
-		network.NewAttribute("sex", nodes, func(i int) table.Value { return table.Integer(i % 2) }))
+		network.NewAttribute("sex", nodes, func(i int) table.Value { return table.Integer(i % 2) }),
+		network.NewAttribute("height", nodes, func(i int) table.Value { return table.Integer(i * i % 1009) }))
+	var ties network.EdgeList
+	for i := range int32(nodes - 100) {
+		ties.AddWeighted(i, i+1+i%50, float64(1+i%3))
+	}
+	kin, _ := network.FromEdges(net.IDs(), ties, false)
 	all, _ := terms.ParseAll(texts)
-	covariates, err := terms.New(net, all, nil, terms.Design{})
+	covariates, err := terms.New(net, all, map[string]*network.Network{"kin": kin}, terms.Design{NodeEffects: nodeEffects})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,6 +117,28 @@ func TestSumsBySeries(t *testing.T) {
 		floats.AddConst(1.7, m.Effects(theta))
 		p.MoveTo(t.Context(), theta)
 		checkSums(t, p)
+	}
+}
+
+// The slopes and the effects go from where all pairs are in series, through tiers and windows, to where all are near.
+func TestSumsBySweep(t *testing.T) {
+	for _, family := range []Family{Bernoulli, Poisson} {
+		for _, nodeEffects := range []bool{true, false} {
+			m, theta := randomModel(t, family, nodeEffects,
+				"absdiff(height)", "absdiff(age)", "nodemix(sex)", "nodecov(age)", "edgecov(kin)")
+			m.sites = m.findSites()
+			p := m.NewPoint()
+			if sums, ok := p.sums.(*nodeSums); ok {
+				sums.mostBanded = 0
+			}
+			floats.Scale(4, m.Effects(theta))
+			for _, c := range []struct{ shift, slope float64 }{{-6, 3}, {6, -1}, {1, 0}, {1, -300}, {2, -1}} {
+				floats.AddConst(c.shift, m.Effects(theta))
+				m.Terms(theta)[0] = c.slope
+				p.MoveTo(t.Context(), theta)
+				checkSums(t, p)
+			}
+		}
 	}
 }
 

@@ -47,7 +47,9 @@ type Model struct {
 	Trials        []float64 // the same totals if every Y were 1; for a pair of blocks, its number of dyads
 	TermScale     []float64 // each term's SD over the dyads or, if it is binary, its own unit
 
-	patterns [][]patternTable // under block effects, by parallel task
+	patterns [][]patternTable  // under block effects, by parallel task
+	sites    *sites            // if the sums with terms can be swept
+	summed   *terms.Covariates // as the sums over strata see them: without the ties of edgecov, if those are gaps
 	gaps     []gap
 	actors   *actors // under mutual
 	hidden   *hidden // if some dyads are held out; Strength and Observed are then estimates for all dyads
@@ -62,6 +64,7 @@ const (
 	StratumPairLimit Limit = "pairs of strata"
 	CategoryLimit    Limit = "categories"
 	NodeKindLimit    Limit = "kinds of node"
+	AxisLimit        Limit = "directions among the node effects"
 	ActorLimit       Limit = "kinds of node under mutual"
 )
 
@@ -89,6 +92,7 @@ func NewModel(ctx context.Context, spec Spec) (*Model, error) {
 	if count := m.Pairs.Len() * m.TermCount; count > maxPairTerms {
 		return nil, &LimitError{PairTermLimit, count, maxPairTerms, [2]int{m.Pairs.Len(), m.TermCount}}
 	}
+	m.summed = m.summedCovariates()
 	termTotals, pairTotals := m.sumEdges()
 	strength := m.Strength
 	if m.HasHidden() {
@@ -99,13 +103,15 @@ func NewModel(ctx context.Context, spec Spec) (*Model, error) {
 	for i, class := range m.Classes.Of {
 		m.Observed[class] += strength[i]
 	}
+	m.sites = m.findSites()
 	var err error
 	switch {
 	case m.Covariates.Mutual:
 		m.actors, err = m.findActors()
 	case m.NodeEffects:
 		err = m.checkProxyCount()
-	default:
+	case !m.sweepsStrata():
+		m.sites = nil
 		m.patterns, err = m.tabulatePatterns(ctx)
 	}
 	if err != nil {

@@ -1,12 +1,15 @@
 package likelihood
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/sweep"
 	"blockfit/analysis/terms"
 )
 
@@ -33,7 +36,7 @@ type NodeTable struct {
 	moments     []float64
 }
 
-// NodeTable sums over the dyads at each node, at the cost of a pass over all pairs of rows. Under node effects it also takes
+// NodeTable sums over the dyads at each node, at about the cost of an evaluation. Under node effects it also takes
 // functions of the other end, each with a value for each class. The table is valid until the point moves.
 func (p *Point) NodeTable(ctx context.Context, functions [][]float64) *NodeTable {
 	m := p.Model
@@ -65,11 +68,61 @@ func (p *Point) NodeTable(ctx context.Context, functions [][]float64) *NodeTable
 			t.gaps[m.Kinds.Of[i]] = append(t.gaps[m.Kinds.Of[i]], int32(at))
 		}
 	}
+	t.moments = make([]float64, len(t.node)*t.width())
+	switch sums := p.sums.(type) {
+	case *sweptBlockSums:
+		sums.fillTable(ctx, t)
+		t.subtractSelfPairs()
+		return t
+	case *nodeSums:
+		if sums.sweeping {
+			sums.swept.fillTable(ctx, t)
+			return t
+		}
+	}
+	t.fillDirectly(ctx)
+	return t
+}
+
+// subtractSelfPairs takes from each stratum's row the pair of a node with itself.
+func (t *NodeTable) subtractSelfPairs() {
+	m, row := t.point.Model, t.point.Model.Covariates.NewRow()
+	if m.Roles != nil {
+		return
+	}
+	for k, i := range t.node {
+		row.Load(i, t.node[k:k+1])
+		t.subtractDyads(t.view(t.row(k)), i, i, row.Entries(0), 1)
+	}
+}
+
+// subtractDyads takes out of a node's moments so many dyads like that of i and the other end j.
+func (t *NodeTable) subtractDyads(out NodeMoments, i, j int32, x []terms.Entry, count float64) {
+	m := t.point.Model
+	var mean, weight, returned float64
+	if m.Covariates.Mutual {
+		mean, weight, returned = t.point.Dyad(i, j)
+	} else {
+		_, mean, weight = m.Family.Cumulants(m.odds(t.point.Theta, i, j, x))
+	}
+	out.Mean[m.Block[j]] -= count * mean
+	out.Weight[m.Block[j]] -= count * weight
+	for _, e := range x {
+		out.Terms[e.Column] -= count * mean * e.Value
+	}
+	if m.Covariates.Mutual {
+		out.Terms[m.TermCount-1] -= count * returned
+	}
+	for f, values := range t.functions {
+		out.Partner[f] -= count * mean * values[m.Classes.Of[j]]
+	}
+}
+
+func (t *NodeTable) fillDirectly(ctx context.Context) {
 	const batch = 64
-	rows := len(t.node)
-	t.moments = make([]float64, rows*t.width())
+	m, rows := t.point.Model, len(t.node)
 	analysis.Parallel((rows+batch-1)/batch, func(task int) {
-		row, mean, weight := m.Covariates.NewRow(), make([]float64, rows), make([]float64, rows)
+		row, mean, weight := m.summed.NewRow(), make([]float64, rows), make([]float64, rows)
 		for k := task * batch; k < min((task+1)*batch, rows) && ctx.Err() == nil; k++ {
 			row.Load(t.node[k], t.node)
 			if m.Covariates.Mutual {
@@ -80,7 +133,6 @@ func (p *Point) NodeTable(ctx context.Context, functions [][]float64) *NodeTable
 			t.sumRow(k, row, mean, weight)
 		}
 	})
-	return t
 }
 
 func (t *NodeTable) width() int {
@@ -165,22 +217,11 @@ func (t *NodeTable) Read(i int32, out NodeMoments) {
 	}
 	for _, at := range t.gaps[kind] {
 		g := &m.gaps[at]
-		other, count := g.i, g.count/m.Kinds.Size[kind]
+		own, other := g.j, g.i
 		if m.Kinds.Of[other] == kind {
-			other = g.j
+			own, other = other, own
 		}
-		mean, weight, returned := t.point.Dyad(g.i, g.j)
-		out.Mean[m.Block[other]] -= count * mean
-		out.Weight[m.Block[other]] -= count * weight
-		for _, e := range g.x {
-			out.Terms[e.Column] -= count * mean * e.Value
-		}
-		if m.Covariates.Mutual {
-			out.Terms[m.TermCount-1] -= count * returned
-		}
-		for f, values := range t.functions {
-			out.Partner[f] -= count * mean * values[m.Classes.Of[other]]
-		}
+		t.subtractDyads(out, own, other, g.x, g.count/m.Kinds.Size[kind])
 	}
 }
 
@@ -205,5 +246,68 @@ func (t *NodeTable) interpolate(i int32, out NodeMoments) {
 	out.Weight[r] -= weight
 	for f, values := range t.functions {
 		out.Partner[f] -= mean * values[kind]
+	}
+}
+
+// SumRates returns each pair's sum over its dyads of a power of factor_i factor_j exp(phi + x . beta). The model must be Poisson.
+func (p *Point) SumRates(ctx context.Context, factor []float64, power float64) []float64 {
+	m, theta := p.Model, floats.ScaleTo(p.Model.Vector(), power, p.Theta)
+	clear(m.Effects(theta))
+	raised, byStratum := make([]float64, len(factor)), make([]float64, len(m.Strata.Size))
+	for i, k := range m.Strata.Of {
+		raised[i] = math.Pow(factor[i], power)
+		byStratum[k] += raised[i]
+	}
+	sums := make([]float64, m.Pairs.Len())
+	if m.sites != nil {
+		s := newSweptSums(m)
+		s.place(theta, m.Strata.Example, slices.Repeat([]float64{1}, len(byStratum)))
+		s.plan.Run(ctx, sweep.Sides{byStratum, byStratum}, nil, &s.mean)
+		s.addPairs(&s.mean, sums, 1)
+	} else {
+		m.addRates(ctx, theta, byStratum, sums)
+	}
+	subtract := func(i, j int32, count float64) {
+		rate := math.Exp(m.Phi(theta)[m.PairOf(i, j)] + m.summed.Predictor(i, j, m.Terms(theta)))
+		sums[m.PairOf(i, j)] -= count * raised[i] * raised[j] * rate
+	}
+	for i := int32(0); int(i) < len(raised) && m.Roles == nil; i++ {
+		subtract(i, i, 0.5)
+	}
+	m.eachGap(func(i, j int32) { subtract(i, j, 1) })
+	m.eachTie(func(i, j int32) {
+		subtract(i, j, 1)
+		sums[m.PairOf(i, j)] += raised[i] * raised[j] * math.Exp(m.Predictor(theta, i, j))
+	})
+	return sums
+}
+
+// addRates adds to sums the rates between all pairs of strata, times their amounts. A stratum with itself counts half.
+func (m *Model) addRates(ctx context.Context, theta, amount, sums []float64) {
+	const batch = 64
+	examples := m.Strata.Example
+	sending := slices.IndexFunc(examples, func(i int32) bool { return int(m.Block[i]) >= m.Pairs.Rows() })
+	rows := cmp.Or(sending, len(examples))
+	byBlock := make([]float64, rows*m.Blocks)
+	analysis.Parallel((rows+batch-1)/batch, func(task int) {
+		row, rates := m.summed.NewRow(), []float64(nil)
+		for k := task * batch; k < min((task+1)*batch, rows) && ctx.Err() == nil; k++ {
+			left := max(k, sending)
+			row.Load(examples[k], examples[left:])
+			rates = append(rates[:0], amount[left:]...)
+			if left == k {
+				rates[0] /= 2
+			}
+			ScaleByExp(rates, row.Predictors(m.Terms(theta)))
+			for l, j := range row.Others {
+				byBlock[k*m.Blocks+int(m.Block[j])] += rates[l]
+			}
+		}
+	})
+	for k, i := range examples[:rows] {
+		for s, to := m.Pairs.Partners(int(m.Block[i])); s < to; s++ {
+			c := m.Pairs.Index(int(m.Block[i]), s)
+			sums[c] += amount[k] * byBlock[k*m.Blocks+s] * math.Exp(m.Phi(theta)[c])
+		}
 	}
 }

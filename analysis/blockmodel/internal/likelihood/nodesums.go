@@ -17,6 +17,9 @@ type nodeSums struct {
 	model       *Model
 	proxies     proxies
 	series      *seriesSums // takes the place of the bands in a model without terms
+	swept       *sweptSums  // and this with terms, at the points where it is cheaper
+	sweeping    bool
+	mostBanded  int // proxies
 	bands       []*band
 	bandedNodes []int32 // the proxies' nodes when the bands were cut
 
@@ -38,6 +41,8 @@ func newNodeSums(m *Model) *nodeSums {
 	n := &nodeSums{model: m, proxies: newProxies(m), classOdds: byClass(), selfWeight: byClass(), byClass: byClass()}
 	if m.TermCount == 0 && len(m.Strata.Size) == m.Blocks {
 		n.series = &seriesSums{model: m, proxies: &n.proxies}
+	} else if m.sites != nil {
+		n.swept, n.mostBanded = newSweptSums(m), maxProxies
 	}
 	return n
 }
@@ -67,9 +72,13 @@ func (n *nodeSums) evaluate(ctx context.Context, theta []float64, moments *Momen
 	count := len(n.proxies.odds)
 	n.mean, n.in, n.out = analysis.Zeroed(n.mean, count), analysis.Resized(n.in, count), analysis.Resized(n.out, count)
 	moments.reset()
-	if n.series != nil {
+	n.sweeping = n.swept != nil && n.planSweep(theta)
+	switch {
+	case n.series != nil:
 		n.series.evaluate(theta, moments, n.mean, n.out)
-	} else {
+	case n.sweeping:
+		n.evaluateSweep(ctx, moments)
+	default:
 		n.evaluateBands(ctx, theta, moments)
 	}
 	n.proxies.toClasses(n.mean, m.Effects(moments.Expected))
@@ -77,9 +86,35 @@ func (n *nodeSums) evaluate(ctx context.Context, theta []float64, moments *Momen
 	n.sumClasses(theta, moments)
 }
 
+// pairCount returns the number of pairs of proxies.
+func (n *nodeSums) pairCount() int {
+	count := len(n.proxies.odds)
+	return cmp.Or(n.sending()*(count-n.sending()), network.GroupPairs{Groups: count}.Count())
+}
+
+// planSweep reports whether a sweep is cheaper than the bands, for an evaluation and the products that usually follow one.
+func (n *nodeSums) planSweep(theta []float64) bool {
+	const products = 6
+	bands := float64(n.pairCount()) * (pairWork(n.model) + products*0.5)
+	if bands < leastSweptWork {
+		return false
+	}
+	n.swept.place(theta, n.proxies.node, n.proxies.odds)
+	return len(n.proxies.odds) > n.mostBanded || n.swept.work(products) < bands
+}
+
+func (n *nodeSums) evaluateSweep(ctx context.Context, moments *Moments) {
+	m, count := n.model, len(n.proxies.odds)
+	n.byBlock, n.byTerm = analysis.Resized(n.byBlock, count*m.Blocks), analysis.Resized(n.byTerm, count*m.TermCount)
+	n.swept.evaluate(ctx, n.proxies.mass, moments, n.byTerm)
+	setColumn(n.mean, 1, n.swept.mean.Point)
+	floats.AddTo(n.byBlock, n.swept.weight.Block[0], n.swept.weight.Block[1])
+	n.sumProxies(moments)
+}
+
 func (n *nodeSums) evaluateBands(ctx context.Context, theta []float64, moments *Moments) {
 	m, count := n.model, len(n.proxies.odds)
-	n.weight = analysis.Resized(n.weight, cmp.Or(n.sending()*(count-n.sending()), network.GroupPairs{Groups: count}.Count()))
+	n.weight = analysis.Resized(n.weight, n.pairCount())
 	n.byBlock = analysis.Zeroed(n.byBlock, count*m.Blocks)
 	n.byTerm = analysis.Zeroed(n.byTerm, count*m.TermCount)
 	n.cutBands()
@@ -128,7 +163,7 @@ func (n *nodeSums) sumClasses(theta []float64, moments *Moments) {
 		cohesion := math.Exp(m.Phi(theta)[within])
 		for k := stratum.from; k < stratum.to; k++ {
 			n.selfWeight[k] = 0
-			if stratum.isSingle(m, k) {
+			if stratum.isSingle(m, k) && !n.sweeping {
 				continue
 			}
 			size := m.Classes.Size[k]
@@ -150,7 +185,7 @@ func (n *nodeSums) addEffectInformation(moments *Moments, v, out []float64) {
 	if n.series != nil {
 		n.series.multiply(n.in, phi, n.out, outPhi)
 	} else {
-		n.multiplyBands(v, out)
+		n.multiplyProxies(v, out)
 	}
 	g.toClasses(n.out, n.byClass)
 	if m.Roles != nil {
@@ -168,11 +203,15 @@ func (n *nodeSums) addEffectInformation(moments *Moments, v, out []float64) {
 	}
 }
 
-// multiplyBands is the product among the proxies, from n.in to n.out.
-func (n *nodeSums) multiplyBands(v, out []float64) {
+// multiplyProxies is the product among the proxies, from n.in to n.out.
+func (n *nodeSums) multiplyProxies(v, out []float64) {
 	m, g := n.model, &n.proxies
 	blocks, termCount := m.Blocks, m.TermCount
-	n.multiplyWeights(n.in, n.out)
+	if n.sweeping {
+		n.swept.multiplyWeights(n.in, n.out)
+	} else {
+		n.multiplyWeights(n.in, n.out)
+	}
 	beta, phi := m.Terms(v), m.Phi(v)
 	outTerms, outPhi := m.Terms(out), m.Phi(out)
 	onlyEffects := floats.Norm(v[m.EffectCount:], 1) == 0 // as in the products that the covariance asks for

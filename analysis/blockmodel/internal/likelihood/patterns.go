@@ -35,23 +35,33 @@ const (
 	maxTablePairs   = 1 << 20 // pairs of strata in a table; this bounds the memory needed to find its distinct patterns
 )
 
+func (m *Model) stratumPairs() int {
+	strata := len(m.Strata.Size)
+	if m.Roles == nil {
+		return network.GroupPairs{Groups: strata}.Count()
+	}
+	sending := slices.IndexFunc(m.Strata.Example, func(i int32) bool { return i >= m.Roles.Senders })
+	return sending * (strata - sending)
+}
+
+func (m *Model) checkPatternCount() error {
+	if count, strata := m.stratumPairs(), len(m.Strata.Size); count > maxStratumPairs {
+		return &LimitError{StratumPairLimit, count, maxStratumPairs, [2]int{strata, strata}}
+	}
+	most := maxCategories * (1 + analysis.OneIf(m.Roles != nil))
+	if categories := len(m.Strata.runs(m.categoryKeys())) - 1; categories > most {
+		return &LimitError{Limit: CategoryLimit, Count: categories, Most: most}
+	}
+	return nil
+}
+
 // tabulatePatterns covers the dyads with tables, and deals them out to parallel tasks. The tasks depend on the data alone, so
 // the order of additions is the same on any number of cores.
 func (m *Model) tabulatePatterns(ctx context.Context) ([][]patternTable, error) {
-	strata, firstStratum := len(m.Strata.Size), m.Strata.runs(m.categoryKeys())
-	stratumPairs := network.GroupPairs{Groups: strata}.Count()
-	mostCategories := maxCategories
-	if m.Roles != nil {
-		mostCategories *= 2
-		sending := slices.IndexFunc(m.Strata.Example, func(i int32) bool { return i >= m.Roles.Senders })
-		stratumPairs = sending * (strata - sending)
+	if err := m.checkPatternCount(); err != nil {
+		return nil, err
 	}
-	if stratumPairs > maxStratumPairs {
-		return nil, &LimitError{StratumPairLimit, stratumPairs, maxStratumPairs, [2]int{strata, strata}}
-	}
-	if categories := len(firstStratum) - 1; categories > mostCategories {
-		return nil, &LimitError{Limit: CategoryLimit, Count: categories, Most: mostCategories}
-	}
+	stratumPairs, firstStratum := m.stratumPairs(), m.Strata.runs(m.categoryKeys())
 	tasks := make([][]patternTable, min(16, 1+stratumPairs/8000))
 	for k, table := range m.cutTables(firstStratum) {
 		tasks[k%len(tasks)] = append(tasks[k%len(tasks)], table)
@@ -118,7 +128,7 @@ type patternReader struct {
 }
 
 func newPatternReader(m *Model) *patternReader {
-	return &patternReader{model: m, row: m.Covariates.NewRow(), found: patterns{x: make([][]float64, len(m.Covariates.Numerics))}}
+	return &patternReader{model: m, row: m.summed.NewRow(), found: patterns{x: make([][]float64, len(m.Covariates.Numerics))}}
 }
 
 // read returns a pattern for each pair of one stratum with the table's partners.

@@ -39,6 +39,8 @@ func (m *Model) NewPoint() *Point {
 		p.sums, p.PairCovariance = newMutualSums(m), make([]float64, m.Pairs.Len())
 	case m.NodeEffects:
 		p.sums, p.gapWeight = newNodeSums(m), make([]float64, len(m.gaps))
+	case m.sites != nil:
+		p.sums, p.gapWeight = &sweptBlockSums{sweptSums: newSweptSums(m)}, make([]float64, len(m.gaps))
 	default:
 		p.sums, p.gapWeight = newBlockSums(m), make([]float64, len(m.gaps))
 	}

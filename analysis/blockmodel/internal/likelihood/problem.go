@@ -2,6 +2,7 @@ package likelihood
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -58,3 +59,22 @@ func (p *Problem) Constrain(theta []float64) { p.model.Pairs.Constrain(p.model.P
 
 // Reduce reduces the gradient of phi.
 func (p *Problem) Reduce(gradient []float64) { p.model.Pairs.Reduce(p.model.Phi(gradient)) }
+
+// Solve returns how the effects and phi would move at the point, to first order, if the statistics changed and the terms were
+// held. That is one Newton step.
+func (p *Point) Solve(ctx context.Context, change []float64) ([]float64, error) {
+	s, err := solver.New(ctx, linearised{p.Problem(change)}, p.Model.Vector())
+	if err != nil {
+		return nil, err
+	}
+	solution, err := s.Step(ctx, p.Model.Fill(math.Inf(1), 0))
+	return solution.Theta, err
+}
+
+// linearised is a problem whose score is its statistics, and whose point stays where it is.
+type linearised struct{ *Problem }
+
+func (l linearised) Evaluate(_ context.Context, _, score []float64) (float64, solver.Information) {
+	copy(score, l.statistics)
+	return 0, &l.information
+}

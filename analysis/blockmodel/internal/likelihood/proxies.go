@@ -51,7 +51,7 @@ func (m *Model) checkProxyCount() error {
 			count++
 		}
 	}
-	if count > maxProxies {
+	if count > maxProxies && m.sites == nil {
 		return &LimitError{Limit: NodeKindLimit, Count: count, Most: maxProxies}
 	}
 	return nil

@@ -73,6 +73,11 @@ func (m *Model) Predictor(theta []float64, i, j int32) float64 {
 	return eta
 }
 
+// odds returns exp(eta) between i and j, if their covariates were x.
+func (m *Model) odds(theta []float64, i, j int32, x []terms.Entry) float64 {
+	return math.Exp(theta[m.Classes.Of[i]] + theta[m.Classes.Of[j]] + m.Phi(theta)[m.PairOf(i, j)] + terms.Dot(x, m.Terms(theta)))
+}
+
 // Dyad returns the mean and the variance of the dyad of i and j, and its expected part in the statistic of mutual.
 func (p *Point) Dyad(i, j int32) (mean, variance, returned float64) {
 	m := p.Model

@@ -1,0 +1,283 @@
+package sweep
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"blockfit/analysis"
+	"blockfit/analysis/blockmodel/internal/pairs"
+)
+
+// A Site is what some points share.
+type Site struct {
+	Position       float64
+	Block, Profile int
+}
+
+// A Predictor gives the log odds between points, but for their effects.
+type Predictor struct {
+	Pairs    *pairs.Table
+	Sites    []Site // in the order of their positions
+	Profiles int
+	Phi      []float64
+	Between  []float64 // profiles by profiles; symmetric
+	Slope    float64
+	// Polynomial returns the c for which a dyad's variance is the sum of c[k-1] odds^k, at all odds up to the given ones. Those
+	// are within Range. Past it, dyads are Bernoulli.
+	Polynomial func(mostOdds float64) []float64
+	Range      float64
+}
+
+// MostPowers bounds the length of a polynomial.
+const MostPowers = 16
+
+// powers hold a value for each power of the odds, from the first.
+type powers [MostPowers]float64
+
+// A Plan says how to sum over the pairs of some points. Its zero value is ready for Place.
+type Plan struct {
+	Predictor
+	order  []int32   // the points, cell by cell
+	factor []float64 // in that order: exp of the effect, over the largest of its tier
+	cells  []cell
+	tiers  []tier // first each block as a whole, and then the tiers of those that have several
+	first  []int  // the latter of block r are first[r] to first[r+1]
+
+	window       float64   // cells that are less far apart are near
+	mostBetween  float64   // the largest of Between
+	mostAlong    float64   // the largest slope times distance outside the window
+	kernel       []float64 // exp(Between - mostBetween) to each power; by power, then as Between
+	degree       int       // of the longest polynomial
+	work         float64
+	coefficients []float64 // the storage of the links
+
+	sides [2]sweeper
+}
+
+type cell struct {
+	Site
+	tier     int
+	from, to int // in order
+}
+
+type tier struct {
+	block   int
+	top     float64 // the largest effect
+	share   float64 // exp of that, over the largest of the block
+	points  int
+	cells   []int
+	links   []link
+	near    []int // the tiers whose pairs with this one are near
+	reads   int   // how many powers it reads
+	written int   // how many of its powers are read
+}
+
+// A link holds, for one power, the coefficients of the series between a tier and some tiers that follow each other. Those are whole
+// blocks, or else the tiers of one.
+type link struct {
+	power, from  int
+	coefficients []float64
+}
+
+// Place plans the sums over points with these sites and effects.
+func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
+	p.Predictor, p.mostBetween = predictor, floats.Max(predictor.Between)
+	// Where the odds fall with distance, a window makes the pairs outside it smaller. Each try doubles its width.
+	const windows = 7
+	best, least, last := 0.0, math.Inf(1), 0.0
+	for k := range windows {
+		if k > 0 {
+			last = math.Ldexp(-0.5, k) / p.Slope
+		}
+		series, inWindow, ofTiers := p.plan(site, effect, last)
+		if p.work = series + inWindow + ofTiers; p.work < least {
+			best, least = last, p.work
+		}
+		if !(p.Slope < 0) || ofTiers < series+inWindow {
+			break
+		}
+	}
+	if best != last {
+		p.plan(site, effect, best)
+		p.work = least
+	}
+	p.sides[0].nearOdds, p.sides[1].nearOdds = p.sides[0].nearOdds[:0], p.sides[1].nearOdds[:0]
+	size := len(p.Between)
+	p.kernel = analysis.Resized(p.kernel, max(1, p.degree)*size)
+	for at, eta := range p.Between {
+		p.kernel[at] = math.Exp(eta - p.mostBetween)
+	}
+	for at := size; at < len(p.kernel); at++ {
+		p.kernel[at] = p.kernel[at-size] * p.kernel[at%size]
+	}
+}
+
+// Work returns roughly the nanoseconds of one Run.
+func (p *Plan) Work() float64 { return p.work }
+
+// plan returns the work for the series, for the pairs in the window, and for those of near tiers.
+func (p *Plan) plan(site []int32, effect []float64, window float64) (series, inWindow, ofTiers float64) {
+	span := p.Sites[len(p.Sites)-1].Position - p.Sites[0].Position
+	p.window, p.mostAlong = window, max(p.Slope*window, p.Slope*span)
+	p.cutCells(site, p.cutTiers(site, effect), effect)
+	p.linkTiers()
+	const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 8, 0.4, 2, 10
+	for _, t := range p.tiers {
+		ofCell := float64(perCell + 2*p.Profiles*p.degree)
+		for _, l := range t.links {
+			ofCell += perLink + perCoefficient*float64(len(l.coefficients))
+		}
+		series += 2 * (float64(len(t.cells))*ofCell + float64(perPower*t.points*t.reads))
+		for _, other := range t.near {
+			ofTiers += perNearPair * float64(t.points) * float64(p.tiers[other].points)
+		}
+	}
+	left := 0
+	for _, c := range p.cells {
+		for left < len(p.cells)-1 && c.Position-p.cells[left].Position >= window {
+			left++
+		}
+		inWindow += 2 * perNearPair * float64(c.to-c.from) * float64(max(0, c.to-p.cells[left].from))
+	}
+	return series + float64(p.degree*len(p.Between)), inWindow, ofTiers
+}
+
+// mostLogOdds bounds the log odds, outside the window, between points of two blocks whose effects add up to so much.
+func (p *Plan) mostLogOdds(r, s int, effects float64) float64 {
+	return effects + p.Phi[p.Pairs.Index(r, s)] + p.mostBetween + p.mostAlong
+}
+
+// cutTiers returns the tier of each point. The lowest of a block is the points that are in no near pair of tiers.
+func (p *Plan) cutTiers(site []int32, effect []float64) (tierOf []int) {
+	const mostTiers, leastWidth = 16, math.Ln2
+	blocks := p.Pairs.Blocks()
+	top, floor, width := slices.Repeat([]float64{math.Inf(-1)}, blocks), make([]float64, blocks), make([]float64, blocks)
+	for q, a := range effect {
+		if r := p.Sites[site[q]].Block; a > top[r] {
+			top[r] = a
+		}
+	}
+	p.tiers, p.first = p.tiers[:0], append(p.first[:0], blocks)
+	for r := range blocks {
+		p.tiers = append(p.tiers, tier{block: r, top: top[r]})
+	}
+	for r := range blocks {
+		floor[r] = top[r]
+		for s, to := p.Pairs.Partners(r); s < to; s++ {
+			floor[r] = min(floor[r], math.Log(p.Range)-p.mostLogOdds(r, s, top[s]))
+		}
+		width[r] = max(leastWidth, (top[r]-floor[r])/mostTiers)
+		for k := 0; floor[r] < top[r] && k <= mostTiers && floor[r]+float64(k-1)*width[r] < top[r]; k++ {
+			p.tiers = append(p.tiers, tier{block: r, top: math.Inf(-1)})
+		}
+		p.first = append(p.first, len(p.tiers))
+	}
+	tierOf = make([]int, len(effect))
+	for q, a := range effect {
+		r := p.Sites[site[q]].Block
+		tierOf[q] = r
+		if count := p.first[r+1] - p.first[r]; count > 0 {
+			tierOf[q] = p.first[r] + min(max(0, int(math.Ceil((a-floor[r])/width[r]))), count-1)
+		}
+		t := &p.tiers[tierOf[q]]
+		t.top, t.points = max(t.top, a), t.points+1
+	}
+	return tierOf
+}
+
+func (p *Plan) cutCells(site []int32, tierOf []int, effect []float64) {
+	next := make([]int, len(p.Sites)+1)
+	for _, at := range site {
+		next[at+1]++
+	}
+	for at := range p.Sites {
+		next[at+1] += next[at]
+	}
+	p.order, p.cells = analysis.Resized(p.order, len(site)), p.cells[:0]
+	p.factor = analysis.Resized(p.factor, len(site))
+	for q, at := range site {
+		p.order[next[at]] = int32(q)
+		next[at]++
+	}
+	from := 0
+	for at, s := range p.Sites {
+		slices.SortStableFunc(p.order[from:next[at]], func(a, b int32) int { return cmp.Compare(tierOf[a], tierOf[b]) })
+		for k := from; k < next[at]; k++ {
+			q := p.order[k]
+			t := &p.tiers[tierOf[q]]
+			if k == from || tierOf[q] != tierOf[p.order[k-1]] {
+				t.cells, p.cells = append(t.cells, len(p.cells)), append(p.cells, cell{Site: s, tier: tierOf[q], from: k})
+			}
+			p.cells[len(p.cells)-1].to = k + 1
+			p.factor[k] = math.Exp(effect[q] - t.top)
+		}
+		from = next[at]
+	}
+}
+
+// linkTiers links each tier to the whole of each block that it can, and else to those of the block's tiers that are not near.
+func (p *Plan) linkTiers() {
+	p.degree, p.coefficients = 0, p.coefficients[:0]
+	series := make([]powers, len(p.tiers))
+	for at := range p.tiers {
+		t := &p.tiers[at]
+		if t.points == 0 {
+			continue
+		}
+		t.share = math.Exp(t.top - p.tiers[t.block].top)
+		clear(series)
+		from, to := p.Pairs.Partners(t.block)
+		for s := from; s < to; s++ {
+			if p.expand(t, s, &series[s]) {
+				continue
+			}
+			for other := p.first[s]; other < p.first[s+1]; other++ {
+				p.expand(t, other, &series[other])
+			}
+			p.addLinks(t, series, p.first[s], p.first[s+1])
+		}
+		p.addLinks(t, series, from, to)
+		p.degree = max(p.degree, t.reads)
+	}
+}
+
+// expand sets the series between two tiers, in the powers of their points' factors, and reports whether there is one.
+func (p *Plan) expand(t *tier, number int, series *powers) bool {
+	other := &p.tiers[number]
+	mostOdds, power := math.Exp(p.mostLogOdds(t.block, other.block, t.top+other.top)), 1.0
+	if mostOdds > p.Range {
+		if other.points > 0 {
+			t.near = append(t.near, number)
+		}
+		return false
+	}
+	polynomial := p.Polynomial(mostOdds)
+	for k, coefficient := range polynomial {
+		power *= mostOdds
+		series[k] = coefficient * power
+	}
+	t.reads, other.written = max(t.reads, len(polynomial)), max(other.written, len(polynomial))
+	return true
+}
+
+// addLinks lays out the series with some tiers power by power, without the zeros at both ends.
+func (p *Plan) addLinks(t *tier, series []powers, from, to int) {
+	for k := range t.reads {
+		for from < to && series[from][k] == 0 {
+			from++
+		}
+		for from < to && series[to-1][k] == 0 {
+			to--
+		}
+		if from == to {
+			return
+		}
+		for other := from; other < to; other++ {
+			p.coefficients = append(p.coefficients, series[other][k])
+		}
+		t.links = append(t.links, link{k, from, p.coefficients[len(p.coefficients)-(to-from):]})
+	}
+}
