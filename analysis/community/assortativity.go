@@ -152,19 +152,25 @@ func measureMixing(
 // coefficient is NaN when every edge is within one group. null is nil for the usual null model.
 func coefficient(net *network.Network, null *observedNull, labels []int32, groups int) float64 {
 	f := measureFlow(net, labels, groups)
-	inside, expected, inUse := 0.0, 0.0, 0
-	for r := range groups {
-		inside += f.inside[r]
-		expected += f.out[r] * f.in[r]
-		inUse += analysis.OneIf(f.out[r]+f.in[r] > 0)
+	expected := expectedShare(f.out, f.in, null, labels)
+	return (floats.Sum(f.inside) - expected) / (1 - expected)
+}
+
+// expectedShare is the share of the weight that the null model puts within groups, given their shares out and in. It is NaN
+// if that is all of it.
+func expectedShare(out, in []float64, null *observedNull, labels []int32) float64 {
+	expected, inUse := 0.0, 0
+	for r := range out {
+		expected += out[r] * in[r]
+		inUse += analysis.OneIf(out[r]+in[r] > 0)
 	}
 	if null != nil {
-		expected = floats.Sum(null.expectedInside(labels, groups))
+		expected = floats.Sum(null.expectedInside(labels, len(out)))
 	}
 	if inUse < 2 || expected >= 1 {
 		return math.NaN()
 	}
-	return (inside - expected) / (1 - expected)
+	return expected
 }
 
 func mixingMatrix(net *network.Network, labels []int32, groups int) [][]float64 {
@@ -177,25 +183,6 @@ func mixingMatrix(net *network.Network, labels []int32, groups int) [][]float64 
 		floats.Scale(1/total, row)
 	}
 	return matrix
-}
-
-// permutedCoefficients leaves out the permutations whose coefficient is not defined.
-func permutedCoefficients(
-	ctx context.Context, net *network.Network, null *observedNull, by *network.Attribute, options AssortativityOptions,
-) []float64 {
-	progress := analysis.ProgressOf(ctx)
-	progress.Begin("permuting labels", options.Permutations)
-	coefficients := make([]float64, options.Permutations)
-	sets := exchangeable(net.Dyads())
-	analysis.Parallel(options.Permutations, func(k int) {
-		if ctx.Err() != nil {
-			return
-		}
-		labels := shuffledWithin(by.Codes, sets, analysis.Random(options.Seed, uint64(k)))
-		coefficients[k] = coefficient(net, null, labels, len(by.Levels))
-		progress.Add(1)
-	})
-	return slices.DeleteFunc(coefficients, math.IsNaN)
 }
 
 func (m *Mixing) test(permuted []float64) {

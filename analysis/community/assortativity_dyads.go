@@ -2,7 +2,6 @@ package community
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -90,14 +89,6 @@ func exchangeable(dyads *network.Dyads) (sets [4][]int32) {
 		sets[set] = append(sets[set], i)
 	}
 	return sets
-}
-
-func shuffledWithin(labels []int32, sets [4][]int32, random *rand.Rand) []int32 {
-	labels = slices.Clone(labels)
-	for _, nodes := range sets {
-		random.Shuffle(len(nodes), func(a, b int) { labels[nodes[a]], labels[nodes[b]] = labels[nodes[b]], labels[nodes[a]] })
-	}
-	return labels
 }
 
 // groupSizes counts the nodes of each group in each of the sets of [exchangeable].

@@ -167,7 +167,7 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	repeat := options.Method.Random() && isQuick(net, options)
+	repeat := options.Method.Random() && searchWork(net, options) <= 10_000 // a few milliseconds
 	if repeat {
 		options.Seed = analysis.Mix(options.Seed)
 		other, _, err := find(ctx, net, options)
@@ -181,16 +181,16 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 	return result, nil
 }
 
-// isQuick reports whether a search takes only milliseconds, so that it can be repeated.
-func isQuick(net *network.Network, options Options) bool {
-	work := float64(net.EdgeCount()) // in edges of a Leiden search
+// searchWork is the cost of a search, in edges of a Leiden search.
+func searchWork(net *network.Network, options Options) float64 {
+	work := float64(net.EdgeCount())
 	if options.Method == Betweenness {
 		work += betweennessWork(net) / 2000
 	}
 	if options.Null == ModelNull {
 		work += float64(net.NodeCount()) * float64(net.NodeCount()) / 50
 	}
-	return work <= 10_000
+	return work
 }
 
 // find is [Fit] without its checks.

@@ -12,6 +12,7 @@ import (
 // matrix, for as long as that raises modularity. Single nodes are moved to fine-tune each division, and the whole at the end.
 func (e ensemble) eigenvector(g *graph) []int32 {
 	labels := make([]int32, g.nodes())
+	analysis.ProgressOf(e[0].ctx).Expect(g.nodes())
 	components, _ := g.connectedParts(labels)
 	open := cluster{g, singletons(g.nodes())}.split(components)
 	for len(open) > 0 && e[0].ctx.Err() == nil {
@@ -22,14 +23,13 @@ func (e ensemble) eigenvector(g *graph) []int32 {
 					parts[k] = open[k].split(halves)
 				} else {
 					unite(labels, open[k].members)
-					analysis.ProgressOf(s.ctx).Add(1)
+					analysis.ProgressOf(s.ctx).Add(len(open[k].members))
 				}
 			}
 		})
 		open = slices.Concat(parts...)
 	}
-	labels, _ = e[0].finish(g, labels)
-	return labels
+	return e.finish(g, labels)
 }
 
 // A cluster is a part of a network that a divisive method has cut off.
@@ -73,7 +73,7 @@ func (s *searcher) bisect(g *graph) []int32 {
 	for i, x := range vector {
 		labels[i] = int32(analysis.OneIf(x > 0))
 	}
-	s.moveNodes(g, labels, untilStable)
+	s.moveNodes(g, labels, untilStable, 1)
 	if compact(labels, g.nodes()) == 1 || g.quality(labels) <= whole+negligible {
 		return nil
 	}

@@ -3,7 +3,6 @@ package community
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"blockfit/analysis"
 )
@@ -18,26 +17,25 @@ func newEnsemble(ctx context.Context, seed uint64, nodes int) (e ensemble) {
 	return e
 }
 
-// each runs a task for every member: in parallel, unless the graph is too small to repay waking a thread.
-func (e ensemble) each(g *graph, task func(member int, s *searcher)) {
+// inHalves runs tasks 0 and 1: in parallel, unless the graph is too small to repay waking a thread.
+func inHalves(g *graph, task func(half int)) {
 	if len(g.links) < 2000 {
-		for member, s := range e {
-			task(member, s)
-		}
+		task(0)
+		task(1)
 		return
 	}
-	analysis.Parallel(len(e), func(member int) { task(member, e[member]) })
+	analysis.Parallel(2, task)
+}
+
+// each runs a task for every member.
+func (e ensemble) each(g *graph, task func(member int, s *searcher)) {
+	inHalves(g, func(member int) { task(member, e[member]) })
 }
 
 // A candidate is a partition and its quality.
 type candidate struct {
 	labels  []int32
 	quality float64
-}
-
-// labelsOf returns copies of the partitions.
-func labelsOf(candidates [2]candidate) [][]int32 {
-	return [][]int32{slices.Clone(candidates[0].labels), slices.Clone(candidates[1].labels)}
 }
 
 // better returns the candidate of higher quality, or a on a tie. One without labels loses.

@@ -41,6 +41,7 @@ func checkBetweenness(net *network.Network) error {
 // where modularity is best. That is at least as good as the best single level.
 func divideByBetweenness(ctx context.Context, net *network.Network, g *graph) []int32 {
 	analysis.ProgressOf(ctx).Begin("removing edges", net.EdgeCount())
+	analysis.ProgressOf(ctx).Advise("%s would shorten it", optionMethod.Set(string(Leiden)))
 	d := divider{ctx: ctx, directed: net.Directed(), labels: make([]int32, g.nodes())}
 	d.divide(cluster{g, singletons(g.nodes())}, slices.Collect(net.Edges()))
 	return d.labels

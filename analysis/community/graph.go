@@ -5,42 +5,56 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
-	"blockfit/analysis/partition"
 )
 
 // A graph is a network and its null model in the one form that every search works on. Putting nodes
 // i and j together gains
 //
-//	weight(i, j) - strength[i].product(strength[j]) - expected[i][j],
+//	weight(i, j) - scale * (out[i] in[j] + in[i] out[j]) - expected[i][j],
 //
 // and modularity is the sum of that over the pairs in one community, divided by total, plus a
 // constant. An arc is a link in the rows of both its ends: direction enters through the strengths.
 type graph struct {
-	offsets  []int
-	links    []link
-	strength []strength
-	expected []float64 // a square matrix by rows, for a null model that is not a product; else nil
-	total    float64
+	offsets []int
+	links   []int32 // the neighbours in each row
+	// The weights are positive, and lie beside links. Single precision halves the memory that a search streams through; the
+	// modularity that is reported comes from the network itself. An unweighted graph has only the ones of its longest row.
+	weights    []float32
+	unweighted bool
+	strength   []strength
+	scale      float64
+	expected   []float64 // a square matrix by rows, for a null model that is not a product; else nil
+	total      float64
 }
 
-// A link has a positive weight. Single precision halves the memory that a search streams through;
-// the modularity that is reported comes from the network itself.
-type link struct {
-	to     int32
-	weight float32
+// A strength is a node's or a community's out- and in-strength, its factors in a null model of product form. They are whole
+// numbers, so that their sums are exact however often nodes move, and yet narrow. Every node has some strength.
+type strength struct{ out, in uint32 }
+
+// A pull is a strength times the scale of the null model.
+type pull struct{ out, in float64 }
+
+func (a strength) scaled(scale float64) pull {
+	return pull{scale * float64(a.out), scale * float64(a.in)}
 }
 
-// A strength is a node's or a community's out- and in-strength, scaled to be its factor in a null model of product form.
-type strength struct{ out, in float64 }
-
-// product is the weight that the null model expects between a and b, in both directions together.
-func (a strength) product(b strength) float64 { return a.out*b.in + a.in*b.out }
+// on is the weight that the null model expects between the owners of p and b, in both directions together.
+func (p pull) on(b strength) float64 { return p.out*float64(b.in) + p.in*float64(b.out) }
 
 func (a strength) plus(b strength) strength  { return strength{a.out + b.out, a.in + b.in} }
 func (a strength) minus(b strength) strength { return strength{a.out - b.out, a.in - b.in} }
 
-func (g *graph) nodes() int         { return len(g.strength) }
-func (g *graph) row(i int32) []link { return g.links[g.offsets[i]:g.offsets[i+1]] }
+func (g *graph) nodes() int                 { return len(g.strength) }
+func (g *graph) neighbours(i int32) []int32 { return g.links[g.offsets[i]:g.offsets[i+1]] }
+
+// row returns a node's neighbours and the weights of its links to them.
+func (g *graph) row(i int32) (neighbours []int32, weights []float32) {
+	from, to := g.offsets[i], g.offsets[i+1]
+	return g.links[from:to], g.weights[from*analysis.OneIf(!g.unweighted):][:to-from]
+}
+
+// large reports whether a search should begin by grouping the nodes; see [ensemble.firstLevel].
+func (g *graph) large() bool { return len(g.links) >= 80_000 }
 
 // huge reports whether memory matters more than a little time.
 func (g *graph) huge() bool { return len(g.links) > 8_000_000 || len(g.expected) > 8_000_000 }
@@ -53,36 +67,64 @@ func (g *graph) expectedRow(i int32) []float64 {
 	return g.expected[int(i)*g.nodes():][:g.nodes()]
 }
 
-// newGraph lays out the links of a network, with weights in multiples of unit. The strengths are
-// not yet scaled for a null model.
+// newGraph lays out the links of a network, with weights in multiples of unit. It has no null model
+// yet. A row has the edges that end at its node, and then those that start there. Two tasks place half of the edges each.
 func newGraph(net *network.Network, unit float64) *graph {
 	const lightest = 1e-30 // keeps a weight above zero in single precision
-	n := net.NodeCount()
-	edges := net.Forward()
-	g := &graph{offsets: make([]int, n+1), links: make([]link, 2*net.EdgeCount()), strength: make([]strength, n)}
-	next := g.offsets[1:] // where each row's next link goes, which ends up as the start of the next row
-	start := 0
-	for i, degree := range net.Degrees() {
-		next[i] = start
-		start += int(degree)
+	n, edges := net.NodeCount(), net.Forward()
+	g := &graph{
+		offsets: make([]int, n+1), links: make([]int32, 2*net.EdgeCount()), strength: make([]strength, n),
+		unweighted: !net.Weighted(),
 	}
-	for i := range n {
-		for k := edges.Offsets[i]; k < edges.Offsets[i+1]; k++ {
-			j := edges.Neighbours[k]
-			weight := float32(1)
-			if edges.Weights != nil {
-				weight = float32(max(edges.Weights[k]/unit, lightest))
-			}
-			g.links[next[i]] = link{j, weight}
-			g.links[next[j]] = link{int32(i), weight}
-			next[i]++
-			next[j]++
-			g.strength[i].out += float64(weight)
-			g.strength[j].in += float64(weight)
+	middle, _ := slices.BinarySearch(edges.Offsets, net.EdgeCount()/2)
+	sources := [3]int{0, middle, n}
+	var next [2][]uint32 // how many of a task's edges end at each node, and then where the next one goes
+	inHalves(g, func(task int) {
+		next[task] = make([]uint32, n)
+		for _, j := range edges.Neighbours[edges.Offsets[sources[task]]:edges.Offsets[sources[task+1]]] {
+			next[task][j]++
 		}
-		g.total += g.strength[i].out
+	})
+	longest := 0
+	for i := range n {
+		in, out := int(next[0][i]+next[1][i]), len(edges.Row(i))
+		next[0][i], next[1][i] = uint32(g.offsets[i]), uint32(g.offsets[i])+next[0][i]
+		g.offsets[i+1] = g.offsets[i] + in + out
+		longest = max(longest, in+out)
 	}
+	if g.unweighted {
+		g.weights = slices.Repeat([]float32{1}, longest)
+	} else {
+		g.weights = make([]float32, len(g.links))
+	}
+	inHalves(g, func(task int) {
+		next, links := next[task], g.links
+		for i := sources[task]; i < sources[task+1]; i++ {
+			row := edges.Row(i)
+			own := g.offsets[i+1] - len(row)
+			copy(links[own:], row)
+			for k, j := range row {
+				links[next[j]] = int32(i)
+				if !g.unweighted {
+					weight := float32(max(edges.Weights[edges.Offsets[i]+k]/unit, lightest))
+					g.weights[next[j]], g.weights[own+k] = weight, weight
+				}
+				next[j]++
+			}
+		}
+	})
 	return g
+}
+
+// sumOf adds up some weights of a row.
+func (g *graph) sumOf(weights []float32) (sum float64) {
+	if g.unweighted {
+		return float64(len(weights))
+	}
+	for _, weight := range weights {
+		sum += float64(weight)
+	}
+	return sum
 }
 
 // quality is the modularity of a partition, up to a constant of the graph. Labels are below the
@@ -93,8 +135,9 @@ func (g *graph) quality(labels []int32) float64 {
 	for i, own := range labels {
 		totals[own] = totals[own].plus(g.strength[i])
 		inside := 0.0
-		for _, l := range g.row(int32(i)) {
-			inside += float64(l.weight) * float64(analysis.OneIf(labels[l.to] == own))
+		neighbours, weights := g.row(int32(i))
+		for k, j := range neighbours {
+			inside += float64(weights[k]) * float64(analysis.OneIf(labels[j] == own))
 		}
 		for j, expected := range g.expectedRow(int32(i)) {
 			inside -= expected * float64(analysis.OneIf(labels[j] == own))
@@ -102,7 +145,7 @@ func (g *graph) quality(labels []int32) float64 {
 		sum += inside
 	}
 	for _, total := range totals {
-		sum -= total.product(total)
+		sum -= total.scaled(g.scale).on(total)
 	}
 	return sum / (2 * g.total)
 }
@@ -115,19 +158,22 @@ func (g *graph) subgraphs(labels []int32, members [][]int32) []*graph {
 		links := 0
 		for k, i := range nodes {
 			place[i] = int32(k)
-			links += len(g.row(i))
+			links += len(g.neighbours(i))
 		}
 		part := &graph{
 			offsets:  make([]int, len(nodes)+1),
-			links:    make([]link, links),
+			links:    make([]int32, links),
+			weights:  make([]float32, links),
 			strength: make([]strength, len(nodes)),
+			scale:    g.scale,
 			total:    g.total,
 		}
 		links = 0
 		for k, i := range nodes {
-			for _, l := range g.row(i) {
-				part.links[links] = link{place[l.to], l.weight}
-				links += analysis.OneIf(labels[l.to] == int32(r))
+			neighbours, weights := g.row(i)
+			for l, j := range neighbours {
+				part.links[links], part.weights[links] = place[j], weights[l]
+				links += analysis.OneIf(labels[j] == int32(r))
 			}
 			part.offsets[k+1] = links
 			part.strength[k] = g.strength[i]
@@ -144,36 +190,39 @@ func (g *graph) subgraphs(labels []int32, members [][]int32) []*graph {
 	return parts
 }
 
-// connectedParts labels the connected pieces of each block of a partition. A search stops as soon as it has
-// reached the whole block, which in a dense one is long before it has followed every link.
+// connectedParts labels the connected pieces of each block of a partition, in the order of their first nodes. It is
+// union-find, with the least node of a piece as its root. A node stops following its links once it has reached the first
+// node of its block: a link that both its ends pass over joins nothing new.
 func (g *graph) connectedParts(blocks []int32) (labels []int32, count int) {
-	const reached = -1
-	unreached := partition.Sizes(blocks)
-	open := slices.Clone(blocks)
-	labels = make([]int32, g.nodes())
-	queue := make([]int32, g.nodes()+1)
-	for root, block := range open {
-		if block == reached {
-			continue
+	parent := singletons(g.nodes())
+	rootOf := func(i int32) int32 {
+		for parent[i] != i {
+			parent[i] = parent[parent[i]]
+			i = parent[i]
 		}
-		queue[0] = int32(root)
-		open[root] = reached
-		queued := 1
-		for head := 0; head < queued && queued < unreached[block]; head++ {
-			for _, l := range g.row(queue[head]) {
-				found := analysis.OneIf(open[l.to] == block)
-				open[l.to] |= -int32(found) // sets it to reached if it was found, without a branch
-				queue[queued] = l.to
-				queued += found
+		return i
+	}
+	first := make([]int32, g.nodes())
+	for i, block := range slices.Backward(blocks) {
+		first[block] = int32(i)
+	}
+	for i, block := range blocks {
+		root := rootOf(int32(i))
+		for _, j := range g.neighbours(int32(i)) {
+			if root == first[block] && root != int32(i) {
+				break
+			}
+			if blocks[j] == block {
+				other := rootOf(j)
+				parent[max(root, other)] = min(root, other)
+				root = min(root, other)
 			}
 		}
-		for _, i := range queue[:queued] {
-			labels[i] = int32(count)
-		}
-		unreached[block] -= queued
-		count++
 	}
-	return labels, count
+	for i, earlier := range parent {
+		parent[i] = parent[earlier]
+	}
+	return parent, compact(parent, g.nodes())
 }
 
 // singletons is the partition with each of n nodes alone.

@@ -9,7 +9,7 @@ func (e ensemble) labelPropagation(g *graph) (labels []int32, apart [][]int32) {
 	var best [2]candidate
 	e.each(g, func(member int, s *searcher) { best[member] = s.propagateAndMerge(g, member == 0) })
 	labels, _ = g.connectedParts(better(best[0], best[1]).labels)
-	return labels, labelsOf(best)
+	return labels, [][]int32{best[0].labels, best[1].labels}
 }
 
 // propagateAndMerge propagates labels, starting with one for each node. That alone leaves many fragments, so up to four times it
@@ -22,7 +22,7 @@ func (s *searcher) propagateAndMerge(g *graph, favourSmall bool) candidate {
 	for range rounds {
 		count := compact(best.labels, g.nodes())
 		merged := singletons(count)
-		s.moveNodes(s.aggregate(g, best.labels, count, s.level(0)), merged, oneSweep)
+		s.moveNodes(s.aggregate(g, best.labels, count, s.level(0)), merged, oneSweep, 1)
 		if compact(merged, count) == count {
 			break
 		}
@@ -43,33 +43,30 @@ func (s *searcher) propagateAndMerge(g *graph, favourSmall bool) candidate {
 // community, which in a dense network slows the growth of one that would swallow the rest.
 func (s *searcher) propagate(g *graph, labels []int32, favourSmall bool) {
 	s.sumBlocks(g, labels)
-	s.enqueueAll(g.nodes())
-	for i, ok := s.dequeue(); ok; i, ok = s.dequeue() {
+	vote := func(i int32) bool {
 		own := labels[i]
-		m := g.strength[i]
-		row := g.row(i)
-		if s.blocks[own].size > 1 && weightMargin(row, labels, own) >= 0 {
-			continue // an outright majority needs no count
+		if s.blocks[own].strength != g.strength[i] && g.weightMargin(i, labels) >= 0 {
+			return false // an outright majority needs no count
 		}
-		s.gather(row, labels)
+		s.gather(g, i, labels)
 		best := own
 		votes := s.blocks[own].weight * (1 + rounding)
-		size := int32(0)
+		least := uint64(0)
 		for _, label := range s.touched {
 			b := &s.blocks[label]
-			if b.weight > votes || b.weight == votes && favourSmall && b.size < size {
+			size := uint64(b.strength.out) + uint64(b.strength.in)
+			if b.weight > votes || b.weight == votes && favourSmall && size < least {
 				best = label
 				votes = b.weight
-				size = b.size
+				least = size
 			}
 			b.weight = 0
 		}
 		s.touched = s.touched[:0]
 		if best != own {
-			labels[i] = best
-			s.leave(own, m)
-			s.join(best, m)
-			s.queue.pushNeighbours(row, labels, best)
+			s.move(g, labels, i, best)
 		}
+		return best != own
 	}
+	s.sweeps(g, labels, untilStable, func(nodes []int32) []int32 { return s.visit(g, labels, nodes, vote) })
 }

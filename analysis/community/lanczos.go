@@ -23,14 +23,16 @@ func newModularityMatrix(g *graph) modularityMatrix {
 }
 
 func (b modularityMatrix) multiply(product, x []float64) {
-	var total strength
+	var total pull
 	for i, m := range b.strength {
-		total = total.plus(strength{m.out * x[i], m.in * x[i]})
+		p := m.scaled(b.scale * x[i])
+		total = pull{total.out + p.out, total.in + p.in}
 	}
 	for i, m := range b.strength {
-		sum := -m.product(total) - b.rowSums[i]*x[i]
-		for _, l := range b.row(int32(i)) {
-			sum += float64(l.weight) * x[l.to]
+		sum := -total.on(m) - b.rowSums[i]*x[i]
+		neighbours, weights := b.row(int32(i))
+		for k, j := range neighbours {
+			sum += float64(weights[k]) * x[j]
 		}
 		if b.expected != nil {
 			sum -= floats.Dot(b.expectedRow(int32(i)), x)

@@ -2,81 +2,77 @@ package community
 
 import (
 	"math"
+	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/partition"
 )
 
 // rounding is the share of a link's weight that single precision may have lost. A move must gain more
 // than that, or nodes could move back and forth for ever.
 const rounding = 3e-7
 
-// A stoppingRule says how long nodes keep moving.
-type stoppingRule bool
-
-const (
-	oneSweep    stoppingRule = false // each node is visited once
-	untilStable stoppingRule = true  // a node is visited again whenever a neighbour moves to another community
-)
-
-// moveNodes takes nodes, one at a time, to the neighbouring or empty community that most raises modularity. With
-// untilStable it is the fast local moving of Traag, Waltman and van Eck (2019), which keeps a queue of nodes to revisit.
-func (s *searcher) moveNodes(g *graph, labels []int32, rule stoppingRule) {
+// moveNodes takes nodes, one at a time, to the neighbouring or empty community that most raises modularity. The
+// resolution multiplies that of the graph.
+func (s *searcher) moveNodes(g *graph, labels []int32, sweeps int, resolution float64) {
 	s.sumBlocks(g, labels)
-	s.enqueueAll(g.nodes())
+	s.sweeps(g, labels, sweeps, func(nodes []int32) []int32 { return s.moveEach(g, labels, nodes, resolution) })
+}
+
+// moveEach is one sweep of moveNodes.
+func (s *searcher) moveEach(g *graph, labels, nodes []int32, resolution float64) (moved []int32) {
 	blocks := s.blocks[:g.nodes()]
-	vacant := 0
-	for i, ok := s.dequeue(); ok; i, ok = s.dequeue() {
+	scale := resolution * g.scale
+	return s.visit(g, labels, nodes, func(i int32) bool {
 		own := labels[i]
 		m := g.strength[i]
-		row := g.row(i)
+		p := m.scaled(scale)
 		b := &blocks[own]
-		if b.size > 1 && g.expected == nil && weightMargin(row, labels, own) >= m.product(b.strength.minus(m)) {
-			continue // it would stay even if all its other links led to one community of strength 0
+		alone := b.strength == m
+		expected := p.on(b.strength.minus(m))
+		if !alone && g.expected == nil && g.weightMargin(i, labels) >= expected {
+			return false // it would stay even if all its other links led to one community of strength 0
 		}
-		s.leave(own, m)
-		s.gather(row, labels)
+		s.gather(g, i, labels)
 		if g.expected != nil {
 			s.subtractExpected(g.expectedRow(i), labels, own)
 		}
-		expected := m.product(blocks[own].strength)
-		ownGain := blocks[own].weight - expected
-		margin := rounding * (math.Abs(blocks[own].weight) + math.Abs(expected) + m.product(m))
-		best, bestGain := s.bestBlock(m)
-		if bestGain-ownGain > margin+rounding*bestGain {
-			for best < 0 { // it is better off alone, so find an empty block
-				vacant = (vacant + 1) % len(blocks)
-				if blocks[vacant].size == 0 {
-					best = int32(vacant)
-				}
-			}
-			labels[i] = best
-			if rule == untilStable {
-				s.queue.pushNeighbours(row, labels, best)
-			}
+		ownGain := b.weight - expected
+		margin := rounding * (math.Abs(b.weight) + expected + p.on(m))
+		best, bestGain := s.bestBlock(p) // its own block counts it there, and so cannot beat ownGain
+		if bestGain-ownGain <= margin+rounding*bestGain {
+			return false
 		}
-		s.join(labels[i], m)
-	}
+		if best < 0 {
+			best = s.emptyBlock(g)
+		}
+		s.move(g, labels, i, best)
+		return true
+	})
 }
 
-// weightMargin is the weight of the links into a community less that of the others. It flips sign bits to avoid a branch.
-func weightMargin(row []link, labels []int32, own int32) (sum float64) {
-	for _, l := range row {
-		sign := uint32(analysis.OneIf(labels[l.to] != own)) << 31
-		sum += float64(math.Float32frombits(math.Float32bits(l.weight) | sign))
+// weightMargin is the weight of a node's links into its community less that of the others. It flips sign bits to avoid a branch.
+func (g *graph) weightMargin(i int32, labels []int32) (sum float64) {
+	neighbours, weights := g.row(i)
+	weights = weights[:len(neighbours)]
+	own := labels[i]
+	for k, j := range neighbours {
+		sign := uint32(analysis.OneIf(labels[j] != own)) << 31
+		sum += float64(math.Float32frombits(math.Float32bits(weights[k]) | sign))
 	}
 	return sum
 }
 
-// bestBlock returns the gathered block in which a node of strength m gains most, or -1 if no gain is positive, and clears
+// bestBlock returns the gathered block in which a node gains most, or -1 if no gain is positive, and clears
 // what was gathered. It compares the bits of the gains as integers, which needs no branch: positive floats are
 // ordered as their bits are.
-func (s *searcher) bestBlock(m strength) (best int32, gain float64) {
+func (s *searcher) bestBlock(p pull) (best int32, gain float64) {
 	best = -1
 	bestBits := int64(0)
 	blocks := s.blocks
 	for _, label := range s.touched {
 		b := &blocks[label]
-		bits := int64(math.Float64bits(b.weight - m.product(b.strength)))
+		bits := int64(math.Float64bits(b.weight - p.on(b.strength)))
 		best ^= (best ^ label) & -int32(analysis.OneIf(bits > bestBits))
 		bestBits = max(bestBits, bits)
 		b.weight = 0
@@ -87,39 +83,59 @@ func (s *searcher) bestBlock(m strength) (best int32, gain float64) {
 
 // refine is Leiden's refinement, in its greedy form. It divides each community into connected groups: every node that
 // is still alone joins the group of its community that most raises modularity.
+//
+// It takes one community at a time, and numbers the groups in that order. So the blocks at hand lie together in memory,
+// and a group's number shows whether it is in the community.
 func (s *searcher) refine(g *graph, labels []int32) (groups []int32, count int) {
-	groups = singletons(g.nodes())
-	s.sumBlocks(g, groups)
-	s.enqueueAll(g.nodes())
-	blocks := s.blocks
-	for i, ok := s.dequeue(); ok; i, ok = s.dequeue() {
-		if blocks[i].size > 1 {
-			continue
-		}
-		own := labels[i]
-		m := g.strength[i]
-		s.gather(g.row(i), groups)
-		if g.expected != nil {
-			s.subtractExpected(g.expectedRow(i), groups, i)
-		}
-		best := i
-		bestGain := 0.0
-		for _, group := range s.touched {
-			b := &blocks[group]
-			sameCommunity := float64(analysis.OneIf(labels[group] == own))
-			gain := (b.weight - m.product(b.strength)) * sameCommunity
-			if gain > bestGain {
-				best, bestGain = group, gain
-			}
-			b.weight = 0
-		}
-		s.touched = s.touched[:0]
-		if best != i {
-			groups[i] = best
-			s.join(best, m)
+	order := s.randomOrder(g.nodes())
+	groups = make([]int32, g.nodes())
+	project(groups, order, labels)
+	communities := partition.Members(groups)
+	for _, members := range communities {
+		project(members, members, order)
+		for _, i := range members {
+			groups[i] = int32(count)
+			count++
 		}
 	}
+	s.sumBlocks(g, groups)
+	first := int32(0)
+	for _, members := range communities {
+		size := int32(len(members))
+		for batch := range slices.Chunk(members, batchSize) {
+			if s.ctx.Err() != nil {
+				break
+			}
+			s.preloadRows(g, batch)
+			for _, i := range batch {
+				if s.blocks[groups[i]].strength == g.strength[i] {
+					s.joinBestGroup(g, groups, i, first, size)
+				}
+			}
+		}
+		first += size
+	}
 	return groups, compact(groups, g.nodes())
+}
+
+// joinBestGroup takes a node that is alone to the best of size groups from first on, if that gains anything.
+func (s *searcher) joinBestGroup(g *graph, groups []int32, i, first, size int32) {
+	neighbours, weights := g.row(i)
+	own := groups[i]
+	found := analysis.Resized(s.found, len(neighbours))
+	for k, j := range neighbours { // a link out of the community counts for the node's own group, without a branch
+		group := groups[j]
+		found[k] = own ^ (own^group)&-int32(analysis.OneIf(uint32(group-first) < uint32(size)))
+	}
+	s.found = found
+	s.add(found, weights)
+	if g.expected != nil {
+		s.subtractExpected(g.expectedRow(i), groups, own)
+	}
+	s.blocks[own].weight = 0
+	if best, _ := s.bestBlock(g.strength[i].scaled(g.scale)); best >= 0 {
+		s.move(g, groups, i, best)
+	}
 }
 
 // leiden improves a partition by one pass of the Leiden algorithm: Traag, Waltman and van Eck, Sci. Rep. 9, 5233 (2019),
@@ -130,7 +146,7 @@ func (s *searcher) leiden(g *graph, labels []int32) {
 	coarseLabels := labels
 	nodeOf := singletons(g.nodes())
 	for level := 0; s.ctx.Err() == nil; level++ {
-		s.moveNodes(coarse, coarseLabels, untilStable)
+		s.moveNodes(coarse, coarseLabels, untilStable, 1)
 		groups, count := s.refine(coarse, coarseLabels)
 		if count == coarse.nodes() || s.ctx.Err() != nil {
 			break
@@ -148,25 +164,18 @@ func (s *searcher) leiden(g *graph, labels []int32) {
 // Noack, ACM J. Exp. Algorithmics 16, 2.3 (2011).
 //
 // The nodes of a huge level always move until they are stable, since many levels of nearly its size would not fit in memory.
-func (s *searcher) louvain(g *graph, labels []int32, rule stoppingRule, depth int) {
+func (s *searcher) louvain(g *graph, labels []int32, sweeps int, depth int) {
 	if g.huge() {
-		s.moveNodes(g, labels, untilStable)
+		s.moveNodes(g, labels, untilStable, 1)
 	} else {
-		s.moveNodes(g, labels, rule)
+		s.moveNodes(g, labels, sweeps, 1)
 	}
 	count := compact(labels, g.nodes())
 	if count == g.nodes() || s.ctx.Err() != nil {
 		return
 	}
 	coarseLabels := singletons(count)
-	s.louvain(s.aggregate(g, labels, count, s.level(depth)), coarseLabels, rule, depth+1)
+	s.louvain(s.aggregate(g, labels, count, s.level(depth)), coarseLabels, sweeps, depth+1)
 	project(labels, labels, coarseLabels)
-	s.moveNodes(g, labels, untilStable)
-}
-
-// finish gives every node a last chance to move, and splits any community that is not connected,
-// which cannot lower modularity.
-func (s *searcher) finish(g *graph, labels []int32) (finished []int32, count int) {
-	s.moveNodes(g, labels, untilStable)
-	return g.connectedParts(labels)
+	s.moveNodes(g, labels, untilStable, 1)
 }

@@ -39,31 +39,44 @@ func searchGraph(ctx context.Context, net *network.Network, options Options) *gr
 	unit := weightUnit(net)
 	dyads := net.Dyads()
 	g := newGraph(net, unit)
+	sums := func(i int) (out, in float64) {
+		_, weights := g.row(int32(i))
+		incoming := len(weights) - len(net.Forward().Row(i))
+		return g.sumOf(weights[incoming:]), g.sumOf(weights[:incoming])
+	}
+	for i := range g.strength {
+		out, _ := sums(i)
+		g.total += out
+		g.strength[i] = strength{1, 1}
+	}
 	switch options.Null {
 	case DegreeNull:
-		scale := math.Sqrt(options.Resolution / g.total)
-		for i, k := range g.strength {
+		// Strengths are rounded up to a 2^30th of the total, or finer. A power of two keeps degrees exact.
+		steps := math.Ldexp(1, 30-math.Ilogb(g.total))
+		whole := func(k float64) uint32 { return uint32(math.Ceil(steps * k)) }
+		g.scale = options.Resolution / (g.total * steps * steps)
+		for i := range g.strength {
+			out, in := sums(i)
 			switch {
 			case dyads.TwoMode():
-				k = acrossModes(dyads.ModeOf(int32(i)), k.out+k.in)
-			case !net.Directed():
-				half := (k.out + k.in) / 2
-				k = strength{half, half}
+				g.strength[i] = acrossModes(dyads.ModeOf(int32(i)), max(1, whole(out+in)))
+			case net.Directed() && out+in > 0:
+				g.strength[i] = strength{whole(out), whole(in)}
+			default:
+				half := max(1, whole((out+in)/2))
+				g.strength[i] = strength{half, half}
 			}
-			g.strength[i] = strength{scale * k.out, scale * k.in}
 		}
 	case UniformNull:
 		orderedPairs := float64(dyads.Count())
 		if !dyads.Ordered() && !dyads.TwoMode() {
 			orderedPairs *= 2
 		}
-		each := math.Sqrt(options.Resolution * g.total / orderedPairs)
-		g.strength = slices.Repeat([]strength{{each, each}}, g.nodes())
+		g.scale = options.Resolution * g.total / orderedPairs
 		for i := range dyads.SecondMode() {
-			g.strength[i] = acrossModes(dyads.ModeOf(int32(i)), each)
+			g.strength[i] = acrossModes(dyads.ModeOf(int32(i)), 1)
 		}
 	case ModelNull:
-		clear(g.strength)
 		g.expected = make([]float64, g.nodes()*g.nodes())
 		analysis.Parallel(g.nodes(), func(row int) {
 			if ctx.Err() != nil {
@@ -80,7 +93,7 @@ func searchGraph(ctx context.Context, net *network.Network, options Options) *gr
 }
 
 // acrossModes is the strength of a node with two modes, of which the first sends and the second receives.
-func acrossModes(mode int, k float64) strength {
+func acrossModes(mode int, k uint32) strength {
 	if mode == 0 {
 		return strength{out: k}
 	}

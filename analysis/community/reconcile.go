@@ -42,6 +42,10 @@ func (r *Result) Reconcile(net *network.Network, options Options, rewirings *int
 			modularities[k] = analysis.Accept(q, float64(fresh.Mean), 2*margin)
 		}
 	}
-	r.Baseline = r.baselineOf(modularities, rewirings == nil)
+	quick := fresh.Quick
+	if quick != nil && stored.Baseline.Quick != nil {
+		quick = new(analysis.Accept(*stored.Baseline.Quick, *quick, max(margin, 0.05*math.Abs(*quick))))
+	}
+	r.Baseline = r.baselineOf(modularities, quick)
 	return nil
 }

@@ -2,14 +2,19 @@ package community
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 
 	"blockfit/analysis/network"
 )
 
-// swapsPerEdge is how many swaps are proposed for each edge. Each involves two edges, so an edge of a
-// sparse network stays put with a chance of about e^-10.
-const swapsPerEdge = 5
+// In a pass each edge in turn proposes a swap with a random one. If a share a of those succeed, an edge stays put with a chance
+// of about (1 - a) exp(-a). Passes go on until few edges are likely never to have moved.
+const (
+	fewestPasses = 2
+	mostPasses   = 6
+	mostUnmoved  = 1e-3
+)
 
 // A joinedPair is two nodes with an edge, an arc, or arcs both ways.
 type joinedPair struct{ source, target int32 }
@@ -29,10 +34,10 @@ func rewire(ctx context.Context, net *network.Network, random *rand.Rand) (*netw
 	var single, mutual []joinedPair
 	var singleWeights []float64
 	var mutualWeights [][2]float64
-	joined := make(map[uint64]bool, net.EdgeCount())
+	joined := newPairSet(net.EdgeCount())
 	for e := range net.Oriented().Edges() { // with two modes, swaps of targets then keep the modes
 		pair := joinedPair{e.Source, e.Target}
-		joined[pair.key()] = true
+		joined.add(pair)
 		switch {
 		case !net.Directed() || net.Weight(e.Target, e.Source) == 0:
 			single, singleWeights = append(single, pair), append(singleWeights, e.Weight)
@@ -41,31 +46,36 @@ func rewire(ctx context.Context, net *network.Network, random *rand.Rand) (*netw
 			mutualWeights = append(mutualWeights, [2]float64{e.Weight, net.Weight(e.Target, e.Source)})
 		}
 	}
-	swapAmong := func(pairs []joinedPair, reversible bool) {
-		a, b := &pairs[random.IntN(len(pairs))], &pairs[random.IntN(len(pairs))]
-		if reversible && random.Uint64()&1 == 0 {
-			b.source, b.target = b.target, b.source
+	swapEach := func(pairs []joinedPair, reversible bool) (swaps int) {
+		for k := range pairs {
+			if k%4096 == 0 && ctx.Err() != nil {
+				break
+			}
+			a, b := &pairs[k], &pairs[random.IntN(len(pairs))]
+			if reversible {
+				ends, side := [2]int32{b.source, b.target}, random.Uint64()&1
+				*b = joinedPair{ends[side], ends[1-side]}
+			}
+			first, second := joinedPair{a.source, b.target}, joinedPair{b.source, a.target}
+			if dyads.Contains(first.source, first.target) && dyads.Contains(second.source, second.target) &&
+				!joined.has(first) && !joined.has(second) {
+				joined.remove(*a)
+				joined.remove(*b)
+				joined.add(first)
+				joined.add(second)
+				*a, *b = first, second
+				swaps++
+			}
 		}
-		first, second := joinedPair{a.source, b.target}, joinedPair{b.source, a.target}
-		if !dyads.Contains(first.source, first.target) || !dyads.Contains(second.source, second.target) ||
-			joined[first.key()] || joined[second.key()] {
-			return
-		}
-		delete(joined, a.key())
-		delete(joined, b.key())
-		joined[first.key()], joined[second.key()] = true, true
-		*a, *b = first, second
+		return swaps
 	}
-	pairs := len(single) + len(mutual)
-	for swap := range swapsPerEdge * pairs {
-		if swap%4096 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if swap%pairs < len(single) {
-			swapAmong(single, !net.Directed() && !net.TwoMode())
-		} else {
-			swapAmong(mutual, true)
-		}
+	for pass, unmoved := 0, 1.0; pass < fewestPasses || pass < mostPasses && unmoved > mostUnmoved; pass++ {
+		swaps := swapEach(single, !net.Directed() && !net.TwoMode()) + swapEach(mutual, true)
+		share := float64(swaps) / float64(len(single)+len(mutual))
+		unmoved *= (1 - share) * math.Exp(-share)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	if net.Weighted() {
 		shuffle(singleWeights, random)
@@ -79,6 +89,9 @@ func rewire(ctx context.Context, net *network.Network, random *rand.Rand) (*netw
 	for k, pair := range mutual {
 		list.AddWeighted(pair.source, pair.target, mutualWeights[k][0])
 		list.AddWeighted(pair.target, pair.source, mutualWeights[k][1])
+	}
+	if !net.Weighted() {
+		list.Weights = nil
 	}
 	rewired, err := network.FromEdges(net.IDs(), list, net.Directed())
 	if err != nil {

@@ -10,34 +10,56 @@ import (
 // A pass improves a partition in place.
 type pass func(s *searcher, g *graph, labels []int32)
 
-// louvain combines two runs of the Louvain algorithm. On a large graph they share their first level,
-// which is most of the work.
-func (e ensemble) louvain(g *graph) (labels []int32, apart [][]int32) {
-	again := func(s *searcher, g *graph, labels []int32) { s.louvain(g, labels, untilStable, 0) }
-	search := func(g *graph) []int32 {
-		starts := e.starts(g)
-		apart = labelsOf(starts)
-		return e.combine(g, again, starts, attemptsWithin(g, 20_000, 4)).labels
-	}
-	if len(g.links) < 1_000_000 {
-		labels = search(g)
-	} else {
-		labels = singletons(g.nodes())
-		e[0].moveNodes(g, labels, oneSweep)
-		e[0].moveNodes(g, labels, oneSweep)
-		count := compact(labels, g.nodes())
-		ofGroups := search(e[0].aggregate(g, labels, count, new(graph)))
-		for member, found := range apart {
-			apart[member] = make([]int32, len(labels))
-			project(apart[member], labels, found)
-		}
-		project(labels, labels, ofGroups)
-	}
-	labels, _ = e[0].finish(g, labels)
-	return labels, apart
+// A level is a graph's nodes in groups, and the aggregate of those.
+type level struct {
+	groups []int32
+	coarse *graph
 }
 
-// leiden combines two Louvain starts, and then works in rounds until modularity stops rising. In a round each member
+// A large graph's nodes are first grouped by a few sweeps at a raised resolution. Otherwise the first community to take shape
+// may spread over others that have yet to, which no later level could undo, whereas groups that are too small are merged there.
+const (
+	groupingSweeps     = 4
+	groupingResolution = 4
+)
+
+// firstLevel has both members group the nodes, which is most of the work of Louvain's method. A small graph is its own first
+// level.
+func (e ensemble) firstLevel(g *graph) level {
+	groups := singletons(g.nodes())
+	if !g.large() {
+		return level{groups, g}
+	}
+	e.moveNodes(g, groups, groupingSweeps, groupingResolution)
+	return level{groups, e.aggregate(g, groups, compact(groups, g.nodes()), new(graph))}
+}
+
+// expand gives each node the label of its group.
+func (l level) expand(ofGroups []int32) []int32 {
+	labels := make([]int32, len(l.groups))
+	project(labels, l.groups, ofGroups)
+	return labels
+}
+
+// begin combines two runs of the Louvain algorithm on the first level. It also returns what they found apart.
+func (e ensemble) begin(first level, improve pass, attempts int) (labels []int32, apart [][]int32) {
+	starts := e.starts(first.coarse)
+	apart = [][]int32{first.expand(starts[0].labels), first.expand(starts[1].labels)}
+	return first.expand(e.combine(first.coarse, improve, starts, attempts).labels), apart
+}
+
+// louvain is the beginning of a search and its finish, with nothing between.
+func (e ensemble) louvain(g *graph) (labels []int32, apart [][]int32) {
+	progress := analysis.ProgressOf(e[0].ctx)
+	progress.Expect(3)
+	first := e.firstLevel(g)
+	progress.Add(2)
+	again := func(s *searcher, g *graph, labels []int32) { s.louvain(g, labels, untilStable, 0) }
+	labels, apart = e.begin(first, again, attemptsWithin(first.coarse, 20_000, 4))
+	return e.finish(g, labels), apart
+}
+
+// leiden begins as louvain does, and then works in rounds until modularity stops rising. In a round each member
 // improves the best partition by Leiden passes, and their results are combined. In the first rounds one member makes
 // a fresh start instead. A network that needs more rounds than those has weak structure, on which progress is slow
 // but steady, so later rounds make more passes and need a smaller rise.
@@ -46,13 +68,20 @@ func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 		freshRounds = 3
 		attempts    = 4
 	)
-	starts := e.starts(g)
-	best := e.combine(g, (*searcher).leiden, starts, attempts)
+	progress := analysis.ProgressOf(e[0].ctx)
+	progress.Advise("%s would shorten it", optionMethod.Set(string(Louvain)))
+	progress.Expect(3) // this level and two passes
+	first := e.firstLevel(g)
+	progress.Add(1)
+	labels, apart = e.begin(first, (*searcher).leiden, attempts)
+	e.moveNodes(g, labels, untilStable, 1)
+	best := candidate{labels, g.quality(labels)}
 	for round := 0; e[0].ctx.Err() == nil; round++ {
 		passes := 1 + 2*analysis.OneIf(round >= freshRounds)
+		progress.Expect(passes * max(2, round)) // the longer a search has gone on, the longer it tends to
 		parents := e.bestOf(g, 1, func(s *searcher, member int) []int32 {
 			if member == 1 && round < freshRounds {
-				return s.start(g, round)
+				return s.restart(g, first, round)
 			}
 			labels := slices.Clone(best.labels)
 			for range passes {
@@ -62,13 +91,28 @@ func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 		})
 		previous := best.quality
 		best = e.combine(g, (*searcher).leiden, parents, attempts)
-		analysis.ProgressOf(e[0].ctx).Add(1)
+		progress.Add(passes)
 		if best.quality-previous < leastRise(round) {
 			break
 		}
 	}
-	labels, _ = e[0].finish(g, best.labels)
-	return labels, labelsOf(starts)
+	return e.finish(g, best.labels), apart
+}
+
+// restart makes a fresh start. A large graph is grouped anew, unless it is so huge that this would outlast a Leiden pass.
+func (s *searcher) restart(g *graph, first level, attempt int) (labels []int32) {
+	switch {
+	case !g.large():
+		return s.start(g, attempt)
+	case g.huge():
+		labels = first.expand(s.start(first.coarse, attempt))
+		s.moveNodes(g, labels, untilStable, 1)
+	default:
+		labels = singletons(g.nodes())
+		s.moveNodes(g, labels, groupingSweeps, groupingResolution)
+		s.louvain(g, labels, oneSweep, 0)
+	}
+	return labels
 }
 
 // leastRise is the rise in modularity that a round must bring for there to be another. One poor round
@@ -96,7 +140,7 @@ func (s *searcher) start(g *graph, attempt int) []int32 {
 			labels[i] = s.random.Int32N(blocks)
 		}
 	}
-	s.louvain(g, labels, attempt%2 == 1, 0)
+	s.louvain(g, labels, [2]int{oneSweep, untilStable}[attempt%2], 0)
 	return labels
 }
 
@@ -110,7 +154,7 @@ func (e ensemble) combine(g *graph, improve pass, parents [2]candidate, mostAtte
 		return parent
 	}
 	cores, count := g.connectedParts(partition.Intersect(parents[0].labels, parents[1].labels))
-	coarse := e[0].aggregate(g, cores, count, &e[0].cores)
+	coarse := e.aggregate(g, cores, count, &e[0].cores)
 	groupLabels := labelsOfGroups(parent.labels, cores, count)
 	children := e.bestOf(coarse, attemptsWithin(coarse, len(g.links)/4, mostAttempts), func(s *searcher, attempt int) []int32 {
 		labels := slices.Clone(groupLabels)
@@ -123,4 +167,12 @@ func (e ensemble) combine(g *graph, improve pass, parents [2]candidate, mostAtte
 	child := better(children[0], children[1])
 	project(cores, cores, child.labels)
 	return candidate{cores, parent.quality + child.quality - coarse.quality(groupLabels)}
+}
+
+// finish gives every node a last chance to move, and splits any community that is not connected,
+// which cannot lower modularity.
+func (e ensemble) finish(g *graph, labels []int32) []int32 {
+	e.moveNodes(g, labels, untilStable, 1)
+	labels, _ = g.connectedParts(labels)
+	return labels
 }

@@ -37,18 +37,19 @@ func measureTriangles(net *network.Network, labels []int32) Triangles {
 	if net.TwoMode() {
 		return t
 	}
-	neighbours := net.Neighbours()
-	wedges, distinct := sampleWedges(net.Dyads(), neighbours)
+	dyads := net.Dyads()
+	net = net.Undirected()
+	degrees := net.Degrees()
+	wedges, distinct := sampleWedges(dyads, net.Forward(), degrees)
 	if len(wedges) == 0 {
 		return t
 	}
 	closed := 0
 	for _, w := range wedges {
-		_, joined := slices.BinarySearch(neighbours.Row(int(w.i)), w.j)
-		closed += analysis.OneIf(joined)
+		closed += analysis.OneIf(net.Weight(w.i, w.j) != 0)
 	}
 	observed := float64(closed) / float64(len(wedges))
-	expected := expectedClosed(neighbours, labels, wedges) / float64(len(wedges))
+	expected := expectedClosed(net.Forward(), degrees, labels, wedges) / float64(len(wedges))
 	se := math.Sqrt(3 * observed / distinct) // a triangle closes three wedges
 	t.Closed, t.Expected = analysis.Float(observed), analysis.Float(expected)
 	t.Excess = observed > leastRatio*expected && observed-expected > max(leastDifference, leastStandardErrors*se)
@@ -57,20 +58,25 @@ func measureTriangles(net *network.Network, labels []int32) Triangles {
 
 // sampleWedges takes nodes at even steps and a random wedge at each: Schank and Wagner, J. Graph Algorithms Appl. 9, 265
 // (2005). It also returns about how many of the wedges differ.
-func sampleWedges(dyads *network.Dyads, neighbours network.Adjacency) (wedges []wedge, distinct float64) {
-	var centres []int32
-	for v := range dyads.NodeCount() {
-		if len(neighbours.Row(v)) > 1 {
+func sampleWedges(dyads *network.Dyads, edges network.Adjacency, degrees []int32) (wedges []wedge, distinct float64) {
+	centres := make([]int32, 0, len(degrees))
+	for v, degree := range degrees {
+		if degree > 1 {
 			centres = append(centres, int32(v))
 		}
 	}
-	if centres == nil {
+	if len(centres) == 0 {
 		return nil, 0
 	}
 	random := analysis.Random(0, 0)
 	drawsPerCentre := float64(sampledWedges) / float64(len(centres))
-	for k := range sampledWedges {
-		row := neighbours.Row(int(centres[k*len(centres)/sampledWedges]))
+	sample := make([]int32, sampledWedges)
+	for k := range sample {
+		sample[k] = centres[k*len(centres)/sampledWedges]
+	}
+	rows := neighboursOf(sample, edges)
+	for _, centre := range sample {
+		row := rows[centre]
 		first := random.IntN(len(row))
 		second := (first + 1 + random.IntN(len(row)-1)) % len(row)
 		if i, j := row[first], row[second]; dyads.Contains(i, j) || dyads.Contains(j, i) {
@@ -81,41 +87,79 @@ func sampleWedges(dyads *network.Dyads, neighbours network.Adjacency) (wedges []
 	return wedges, distinct
 }
 
+// neighboursOf lists the neighbours of a few nodes in ascending order, given each edge in the row of its lower end.
+func neighboursOf(nodes []int32, edges network.Adjacency) map[int32][]int32 {
+	rows := make(map[int32][]int32, len(nodes))
+	place := make([]uint16, len(edges.Offsets)-1) // in nodes, from 1
+	for k, i := range nodes {
+		place[i] = uint16(k + 1)
+	}
+	lower := make([][]int32, len(nodes)+1)
+	for i := range place {
+		for _, j := range edges.Row(i) {
+			if k := place[j]; k > 0 {
+				lower[k] = append(lower[k], int32(i))
+			}
+		}
+	}
+	for _, i := range nodes {
+		if rows[i] == nil {
+			rows[i] = append(lower[place[i]], edges.Row(int(i))...)
+		}
+	}
+	return rows
+}
+
 // expectedClosed sums, over the wedges, the chance of an edge between i in block r and j in block s under the degree-corrected
 // block model: k_i k_j e_rs / (e_r e_s). Within a block the divisor leaves out each node's pair with itself.
-func expectedClosed(neighbours network.Adjacency, labels []int32, wedges []wedge) (sum float64) {
-	degree := func(i int32) float64 { return float64(len(neighbours.Row(int(i)))) }
-	members := Members(labels)
-	e, squares := make([]float64, len(members)), make([]float64, len(members))
+func expectedClosed(edges network.Adjacency, degrees, labels []int32, wedges []wedge) (sum float64) {
+	blocks := slices.Max(labels) + 1
+	e, squares := make([]float64, blocks), make([]float64, blocks)
 	for i, r := range labels {
-		k := degree(int32(i))
+		k := float64(degrees[i])
 		e[r] += k
 		squares[r] += k * k
 	}
-	firstBlocks := make([]int32, len(wedges))
-	for k, w := range wedges {
-		firstBlocks[k] = labels[w.i]
+	between := new(pairCounts)
+	for _, w := range wedges {
+		between.watch(labels[w.i], labels[w.j])
 	}
-	towards := make([]int32, len(members)) // e_rs for the block r at hand
-	for r, own := range Members(firstBlocks) {
-		if len(own) == 0 {
-			continue
+	for i, r := range labels {
+		for _, j := range edges.Row(i) {
+			between.slot(r, labels[j]).count++
 		}
-		clear(towards)
-		for _, i := range members[r] {
-			for _, j := range neighbours.Row(int(i)) {
-				towards[labels[j]]++
-			}
+	}
+	for _, w := range wedges {
+		r, s := labels[w.i], labels[w.j]
+		ends, pairs := float64(between.slot(r, s).count), e[r]*e[s]
+		if r == s {
+			ends, pairs = 2*ends, pairs-squares[r]
 		}
-		for _, k := range own {
-			i, j := wedges[k].i, wedges[k].j
-			s := labels[j]
-			pairs := e[r] * e[s]
-			if int(s) == r {
-				pairs -= squares[r]
-			}
-			sum += min(1, degree(i)*degree(j)*float64(towards[s])/pairs)
-		}
+		sum += min(1, float64(degrees[w.i])*float64(degrees[w.j])*ends/pairs)
 	}
 	return sum
+}
+
+// pairCounts is a hash table for the unordered pairs of blocks of the wedges. Any other pair leads to an empty slot, whose
+// count means nothing. It is several times as fast as a map, and is consulted for every edge.
+type pairCounts [1 << pairBits]pairCount
+
+const pairBits = 14 // eight slots for each wedge
+
+type pairCount struct {
+	key   uint64
+	count int
+}
+
+func pairKey(r, s int32) uint64 { return uint64(min(r, s))<<32 | uint64(max(r, s)) + 1 }
+
+func (p *pairCounts) watch(r, s int32) { p.slot(r, s).key = pairKey(r, s) }
+
+func (p *pairCounts) slot(r, s int32) *pairCount {
+	key := pairKey(r, s)
+	k := key * 0x9e3779b97f4a7c15 >> (64 - pairBits)
+	for min(p[k].key, p[k].key^key) != 0 { // neither empty nor this pair
+		k = (k + 1) % uint64(len(p))
+	}
+	return &p[k]
 }

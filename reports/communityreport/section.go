@@ -52,12 +52,16 @@ func baselineFigure(s *document.Section, options Options, r *community.Result) {
 		X: figures.Axis{Label: "modularity", Include: []float64{0}},
 		Y: figures.Axis{Categories: []string{"this network", "random"}}, Width: 620,
 		Series: []figures.Series{
-			{Mark: figures.Points, X: []float64{r.Modularity}, Y: []float64{0}},
+			{Mark: figures.Points, X: []float64{r.Observed()}, Y: []float64{0}},
 			{Mark: figures.Points, X: random, Y: slices.Repeat([]float64{1}, len(random)), Color: figures.Muted, Hollow: true},
 		},
 	}
-	s.Figure("baseline", fmt.Sprintf("The modularity found in the network and in %s.",
-		options.Null.RandomNetworks()), chart.Draw())
+	found := "found"
+	if r.Baseline.Quick != nil {
+		found = "that a quick search finds"
+	}
+	s.Figure("baseline", fmt.Sprintf("The modularity %s in the network and in %s.", found, options.Null.RandomNetworks()),
+		chart.Draw())
 }
 
 var methodDescriptions = map[community.Method]string{
@@ -86,6 +90,12 @@ func methods(net *network.Network, options Options, r *community.Result) string 
 	case len(b.Modularities) == 0:
 		text += fmt.Sprintf(" The partition describes the edges in %s nats less than the degrees alone do, after paying for "+
 			"itself, which bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
+	case b.Quick != nil:
+		text += fmt.Sprintf(" For the test, one run of the Louvain algorithm was made on the network and on %s (%d in all), "+
+			"which gives p = %.3g.", options.Null.RandomNetworks(), len(b.Modularities), b.PValue)
+		if b.PValue == community.SpreadLevel {
+			text += " That is a bound from Student’s t, given the mean and spread of their modularities."
+		}
 	default:
 		text += fmt.Sprintf(" It was repeated on %s (%d in all), which gives p = %.3g.",
 			options.Null.RandomNetworks(), len(b.Modularities), b.PValue)

@@ -87,8 +87,8 @@ func againstChance(null community.Null, r *community.Result, look reports.Look) 
 			"has one as strong with a probability below %s.", table.Number(b.PValue))
 	}
 	highest := slices.Max(b.Modularities)
-	found := fmt.Sprintf("in %s the same search finds %.4f on average and %.4f at most (%d tried, p = %.3g)",
-		null.RandomNetworks(), b.Mean, highest, len(b.Modularities), b.PValue)
+	found := fmt.Sprintf("in %s %s finds %.4f on average and %.4f at most (%d tried, p = %.3g)",
+		null.RandomNetworks(), b.Search(), b.Mean, highest, len(b.Modularities), b.PValue)
 	switch {
 	case b.PValue <= community.Level:
 		return "The modularity is higher than chance gives: " + found + "."

@@ -26,7 +26,7 @@ type Assortativity struct {
 }
 
 func (*Assortativity) Kind() Kind {
-	return Kind{Name: "assortativity", Title: "Assortativity", Algorithm: 2}
+	return Kind{Name: "assortativity", Title: "Assortativity", Algorithm: 3}
 }
 
 func (*Assortativity) Revisions() []Revision {
@@ -39,6 +39,10 @@ func (*Assortativity) Revisions() []Revision {
 			}
 			return []string{"p_value", "p_higher", "p_lower", "permuted_mean", "permutations"}
 		},
+	}, {
+		Algorithm: 3,
+		Change:    "a seed gives other permutations",
+		Alters:    []string{"p_value", "p_higher", "p_lower", "permuted_mean"},
 	}}
 }
 

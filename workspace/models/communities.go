@@ -28,7 +28,7 @@ type Communities struct {
 	Result  *community.Result
 }
 
-func (*Communities) Kind() Kind { return Kind{Name: "communities", Title: "Communities", Algorithm: 2} }
+func (*Communities) Kind() Kind { return Kind{Name: "communities", Title: "Communities", Algorithm: 3} }
 
 func (*Communities) Revisions() []Revision {
 	return []Revision{{
@@ -41,6 +41,11 @@ func (*Communities) Revisions() []Revision {
 			}
 			return []string{"baseline.higher", "warnings"}
 		},
+	}, {
+		Algorithm: 3,
+		Change: "the search and the rewirings take other random steps, and the default test of a network of over 1,000 edges " +
+			"uses a quick search",
+		Alters: []string{""},
 	}}
 }
 

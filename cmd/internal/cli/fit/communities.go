@@ -37,7 +37,7 @@ that model leaves unexplained.`,
 		"the weight `R` of the null model; above 1 gives smaller communities")
 	flags.StringVar(&options.Null, "null", string(defaults.Null), "the `MODEL` of expected edges: degree, uniform or run:RUN")
 	flags.Var(app.OptionalCount(&options.Rewirings), "rewirings",
-		"test against `N` random networks (default 19 up to 10,000 edges, then as many as settle the test)")
+		"repeat the search on `N` random networks (default 19 up to 1,000 edges, then a quicker test)")
 	a.CompleteFlag(command, "null",
 		app.Prefixed("run:", app.RunNames), func(context.Context, *project.Project, []string) []string {
 			return []string{string(community.DegreeNull), string(community.UniformNull)}
