@@ -22,7 +22,7 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 		lambdas = append(lambdas, lambdaAt(lambdaMax, step))
 	}
 	o, progress := f.options, analysis.ProgressOf(ctx)
-	progress.Begin("cross-validation", o.Folds*len(lambdas))
+	progress.Begin("cross-validation", o.Folds)
 	progress.Advise("fewer %s, or %s, would shorten it", optionFolds, optionCriterion.Set(string(BIC)))
 	seed := o.Seed
 	if f.model.HasHidden() { // these folds must be independent of the one that is hidden already
@@ -30,6 +30,8 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 	}
 	deviances, outcomes, errs := make([][]float64, o.Folds), make([]Refits, o.Folds), make([]error, o.Folds)
 	analysis.Parallel(o.Folds, func(fold int) {
+		ctx, finish := analysis.Part(ctx, 1)
+		defer finish()
 		holdout := network.Holdout{Seed: seed, Folds: o.Folds, Fold: fold}
 		deviances[fold], outcomes[fold], errs[fold] = scoreFold(ctx, f.model, holdout, lambdas, settings)
 	})
@@ -61,6 +63,7 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 func scoreFold(
 	ctx context.Context, m *likelihood.Model, holdout network.Holdout, lambdas []float64, settings mlSettings,
 ) ([]float64, Refits, error) {
+	analysis.ProgressOf(ctx).Begin("", mlWork+len(lambdas))
 	spec, whole := m.Spec, cmp.Or(m.Visible, m.Dyads)
 	spec.Visible = whole.Hiding(holdout)
 	training, err := likelihood.NewModel(ctx, spec)

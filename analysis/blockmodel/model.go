@@ -106,18 +106,23 @@ func (m *Model) setWeights(s *sample, r *Result, e *Estimates) {
 	}
 	effects := e.allEffects()
 	for end, b := range block {
-		node, effect, weights := int32(end), end, m.blocks.Weights
-		if ends != nil {
-			node = ends.Node[end]
-		}
+		effect := end
 		if r.Effects == BlockEffects {
 			effect = int(b)
 		}
-		if m.blocks.Directed && int32(end) >= ends.Senders {
-			weights = m.blocks.InWeights
-		}
-		weights[node] = math.Exp(effects[effect].Estimate)
+		*m.weightOf(&m.blocks, end) = math.Exp(effects[effect].Estimate)
 	}
+}
+
+// weightOf returns where a sampler holds the weight of an end.
+func (m *Model) weightOf(b *generative.BlockSampler, end int) *float64 {
+	switch {
+	case m.ends == nil:
+		return &b.Weights[end]
+	case b.Directed && int32(end) >= m.ends.Senders:
+		return &b.InWeights[m.ends.Node[end]]
+	}
+	return &b.Weights[m.ends.Node[end]]
 }
 
 // setRates gives each pair of blocks exp(b0 + phi), over the unit.
@@ -189,13 +194,36 @@ func (m *Model) Mutual(i, j int32) float64 {
 	return m.Probability(i, j) * m.blocks.Chance(m.odds(j, i)*math.Exp(m.reciprocity))
 }
 
-// Draw simulates a network. Without terms, the cost follows the edges and not the dyads.
+// bound returns a model without terms whose odds are nowhere below the model's, but on the pairs that an edgecov ties.
+func (m *Model) bound() (bound *generative.BlockSampler, tied *network.Network) {
+	b := m.blocks
+	b.Weights, b.InWeights = slices.Clone(b.Weights), slices.Clone(b.InWeights)
+	ends, nodeOf := len(b.Blocks), func(end int32) int32 { return end }
+	if m.ends != nil {
+		ends, nodeOf = len(m.ends.Node), func(end int32) int32 { return m.ends.Node[end] }
+	}
+	var ties network.EdgeList
+	for end, ceiling := range m.covariates.Ceilings(m.beta, ends) {
+		*m.weightOf(&b, end) *= math.Exp(ceiling)
+		for _, other := range m.covariates.Tied(int32(end)) {
+			if i, j := nodeOf(int32(end)), nodeOf(other); i < j {
+				ties.Add(i, j)
+			}
+		}
+	}
+	if ties.Sources != nil {
+		tied, _ = network.FromEdges(m.observed.IDs(), ties, false) // the ids and the ends are a network's
+	}
+	return &b, tied
+}
+
+// Draw simulates a network. The cost follows the edges, times the factor by which the terms can raise a dyad's odds.
 func (m *Model) Draw(ctx context.Context, random *rand.Rand) (*network.Network, error) {
 	draw := m.blocks.Draw
 	if len(m.beta) > 0 {
-		draw = generative.DyadSampler{
-			Law: m.blocks.Law, Directed: m.blocks.Directed, Intensity: m.odds, Reciprocity: m.reciprocity,
-		}.Draw
+		s := generative.DyadSampler{Law: m.blocks.Law, Directed: m.blocks.Directed, Intensity: m.odds, Reciprocity: m.reciprocity}
+		s.Bound, s.Exceptions = m.bound()
+		draw = s.Draw
 	}
 	counts, err := draw(ctx, random, m.observed)
 	if err != nil || m.unit == 1 {

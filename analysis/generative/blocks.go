@@ -73,13 +73,20 @@ func weightOf(weights []float64, node int32) float64 {
 // are from Batagelj and Brandes, Phys. Rev. E 71, 036113 (2005), and the rejection from Miller and Hagberg,
 // "Efficient generation of networks with given expected degrees" (2011).
 func (b BlockSampler) Draw(ctx context.Context, random *rand.Rand, nodes *network.Network) (*network.Network, error) {
+	return b.drawBelow(ctx, random, nodes, nil)
+}
+
+// drawBelow draws from other intensities, which are nowhere above the sampler's own. If they are nil, it takes its own.
+func (b BlockSampler) drawBelow(ctx context.Context, random *rand.Rand, nodes *network.Network,
+	intensity func(i, j int32) float64,
+) (*network.Network, error) {
 	sources := makeBands(b.Blocks, b.Weights)
 	targets := sources
 	if b.Directed && b.InWeights != nil {
 		targets = makeBands(b.Blocks, b.InWeights)
 	}
 	return drawInParts(ctx, random, nodes, b.Directed, len(sources), func(k int, random *rand.Rand) network.EdgeList {
-		walk := bandWalk{BlockSampler: b, random: random, wait: random.ExpFloat64()}
+		walk := bandWalk{BlockSampler: b, intensity: intensity, random: random, wait: random.ExpFloat64()}
 		for t := range targets {
 			if b.Directed || t >= k {
 				walk.cross(ctx, &sources[k], &targets[t], !b.Directed && t == k)
@@ -130,9 +137,10 @@ func makeBands(blocks []int32, weights []float64) []band {
 // wait has no memory, so what is left of it carries over to the next pair of bands.
 type bandWalk struct {
 	BlockSampler
-	random *rand.Rand
-	wait   float64
-	edges  network.EdgeList
+	intensity func(i, j int32) float64 // see drawBelow
+	random    *rand.Rand
+	wait      float64
+	edges     network.EdgeList
 }
 
 // cross draws the dyads from one band to another; with triangle, each unordered pair once.
@@ -161,6 +169,9 @@ func (w *bandWalk) cross(ctx context.Context, from, to *band, triangle bool) {
 			continue
 		}
 		x := from.weights[row] * to.weights[column] * rate
+		if w.intensity != nil {
+			x = w.intensity(from.nodes[row], to.nodes[column])
+		}
 		if w.random.Float64()*bound < w.Chance(x) {
 			w.addEdge(&w.edges, w.random, from.nodes[row], to.nodes[column], x)
 		}
@@ -176,8 +187,8 @@ func (l Law) addEdge(edges *network.EdgeList, random *rand.Rand, i, j int32, x f
 	}
 }
 
-// drawInParts draws the parts of a network on all cores, each from its own random stream. It keeps only the edges
-// within the dyads of nodes, which is exact because dyads are independent.
+// drawInParts draws the parts of a network on all cores, each from its own random stream. To keep only the edges
+// within the dyads of nodes is exact, because dyads are independent.
 func drawInParts(ctx context.Context, random *rand.Rand, nodes *network.Network, directed bool,
 	count int, draw func(part int, random *rand.Rand) network.EdgeList,
 ) (*network.Network, error) {
@@ -201,7 +212,12 @@ func drawInParts(ctx context.Context, random *rand.Rand, nodes *network.Network,
 		Targets: slices.Concat(targets...),
 		Weights: slices.Concat(weights...),
 	}
-	drawn, err := network.FromEdges(nodes.IDs(), all, directed)
+	return placeOn(nodes, all, directed)
+}
+
+// placeOn returns the network of those edges that are within the dyads of nodes, with its ids and attributes.
+func placeOn(nodes *network.Network, edges network.EdgeList, directed bool) (*network.Network, error) {
+	drawn, err := network.FromEdges(nodes.IDs(), edges, directed)
 	if err != nil {
 		return nil, err
 	}

@@ -19,21 +19,25 @@ type control []measurements
 
 const drawsOfControl = 5
 
+// In units of progress, a draw and its measurements are worth 1.
+const (
+	refitWork   = 10
+	controlWork = refitWork + drawsOfControl
+)
+
 // controls refits the model to its own draws. A refit that fails is left out, with a warning.
 func (p *plan) controls(ctx context.Context, model generative.Model, options Options) ([]control, analysis.Warnings, error) {
 	var controls []control
 	var warnings analysis.Warnings
-	progress := analysis.ProgressOf(ctx)
-	quiet := analysis.WithProgress(ctx, nil)
-	progress.Begin("refitting to the model's own draws", *options.Refits)
 	for k := range *options.Refits {
 		random := analysis.Random(p.seed, uint64(MaxDraws+1+k))
-		drawn, err := model.Draw(quiet, random)
+		drawn, err := model.Draw(analysis.WithProgress(ctx, nil), random)
 		if err != nil {
 			return nil, nil, err
 		}
-		refit, refitErr := options.Refit(quiet, drawn)
-		progress.Add(1)
+		refitting, finish := analysis.Part(ctx, refitWork)
+		refit, refitErr := options.Refit(refitting, drawn)
+		finish()
 		if refitErr != nil && ctx.Err() == nil {
 			warnings = nil // one warning counts all the failures
 			warnings.Addf(analysis.RefitsFailed,
@@ -52,7 +56,9 @@ func (p *plan) controls(ctx context.Context, model generative.Model, options Opt
 			own.groups = new(*p.groups)
 			own.groups.codes = partition.Align(p.groups.codes, drawn.IDs(), refit.Observed().IDs())
 		}
-		measured, err := own.measureAll(quiet, refit, drawsOfControl)
+		drawing, finish := analysis.Part(ctx, drawsOfControl)
+		measured, err := own.measureAll(drawing, refit, drawsOfControl)
+		finish()
 		if err != nil {
 			return nil, nil, err
 		}

@@ -157,7 +157,12 @@ func Check(ctx context.Context, model generative.Model, options Options) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	measured, err := plan.measureAll(ctx, model, options.Draws)
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("goodness of fit", options.Draws+controlWork**options.Refits*analysis.OneIf(options.Refit != nil))
+	progress.Advise("fewer %s or %s would shorten it", optionDraws, optionRefits)
+	drawing, finish := analysis.Part(ctx, options.Draws)
+	measured, err := plan.measureAll(drawing, model, options.Draws)
+	finish()
 	if err != nil {
 		return nil, err
 	}

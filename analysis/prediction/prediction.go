@@ -110,6 +110,7 @@ func Compare(ctx context.Context, net *network.Network, contenders []Contender, 
 	result.Arcs = scored.Directed()
 	progress := analysis.ProgressOf(ctx)
 	progress.Begin("refitting with dyads hidden", folds*len(contenders))
+	progress.Advise("fewer %s would shorten it", optionFolds)
 	for k := range sample.folds {
 		fold := &sample.folds[k]
 		hidden := network.Holdout{Seed: options.Seed, Folds: folds, Fold: k}
@@ -118,7 +119,9 @@ func Compare(ctx context.Context, net *network.Network, contenders []Contender, 
 			fold.nonEdges.keepWholePairs(net.Dyads())
 		}
 		for _, contender := range contenders {
-			model, err := contender.Refit(analysis.WithProgress(ctx, nil), hidden)
+			refitting, finish := analysis.Part(ctx, 1)
+			model, err := contender.Refit(refitting, hidden)
+			finish()
 			if err == nil {
 				_, err = generative.UnitOf(model)
 			}
@@ -128,7 +131,6 @@ func Compare(ctx context.Context, net *network.Network, contenders []Contender, 
 			}
 			fold.edges.predict(scored, model)
 			fold.nonEdges.predict(scored, model)
-			progress.Add(1)
 		}
 		result.Unscored += fold.edges.dropUnpredicted() + fold.nonEdges.dropUnpredicted()
 		if result.Arcs {

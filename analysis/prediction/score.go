@@ -3,7 +3,6 @@ package prediction
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -131,23 +130,25 @@ func (f fold) hasAUC() bool { return len(f.edges.dyads) >= 2 && len(f.nonEdges.d
 // placementValues returns the share of non-edges that each edge outranks, and the share of edges that outrank each
 // non-edge. A tie counts a half.
 func placementValues(edges, nonEdges []float64) byOutcome {
-	placements := byOutcome{sharesBelow(edges, nonEdges), sharesBelow(nonEdges, edges)}
-	for k, below := range placements.nonEdges {
-		placements.nonEdges[k] = 1 - below
+	sorted := slices.Sorted(slices.Values(edges))
+	placements := byOutcome{make([]float64, len(edges)), make([]float64, len(nonEdges))}
+	outranked := make([]float64, len(edges)+1) // the non-edges that each sorted edge outranks, and the one before does not
+	for k, value := range nonEdges {
+		tied, _ := slices.BinarySearch(sorted, value*(1-rounding))
+		above, limit := tied, math.Nextafter(value*(1+rounding), 2)
+		if tied < len(sorted) && sorted[tied] < limit {
+			above, _ = slices.BinarySearch(sorted, limit)
+		}
+		placements.nonEdges[k] = 1 - float64(tied+above)/2/float64(len(edges))
+		outranked[tied] += 0.5
+		outranked[above] += 0.5
+	}
+	floats.CumSum(outranked, outranked)
+	for k, value := range edges {
+		at, _ := slices.BinarySearch(sorted, value)
+		placements.edges[k] = outranked[at] / float64(len(nonEdges))
 	}
 	return placements
-}
-
-func sharesBelow(values, others []float64) []float64 {
-	sorted := slices.Clone(others)
-	slices.Sort(sorted)
-	shares := make([]float64, len(values))
-	for k, value := range values {
-		below := sort.SearchFloat64s(sorted, value*(1-rounding))
-		tied := sort.SearchFloat64s(sorted[below:], math.Nextafter(value*(1+rounding), 2))
-		shares[k] = (float64(below) + float64(tied)/2) / float64(len(sorted))
-	}
-	return shares
 }
 
 // auc averages the areas under the folds' ROC curves. The area is the mean placement, and its variance

@@ -180,3 +180,41 @@ func (c *Covariates) MaxPredictor(beta []float64) (bound float64) {
 	}
 	return bound
 }
+
+// Ceilings returns a number c_i for each of so many nodes, such that x . beta <= c_i + c_j on every dyad that is not
+// [Covariates.Tied].
+func (c *Covariates) Ceilings(beta []float64, nodes int) []float64 {
+	ceilings := make([]float64, nodes)
+	for _, n := range c.Numerics {
+		b := beta[n.Column]
+		for i := range ceilings {
+			switch n.Kind {
+			case NodeCov:
+				ceilings[i] += b * n.Values[i]
+			case AbsDiff:
+				ceilings[i] += max(b, 0) * math.Abs(n.Values[i])
+			case NodeMatch:
+				ceilings[i] += max(-b, 0) / 2
+			case NodeMix:
+				ceilings[i] += max(b, 0) / 2
+			}
+		}
+	}
+	for _, f := range c.Factors {
+		byColumn := make([]float64, len(f.columns))
+		for k, column := range f.columns {
+			if column >= 0 {
+				byColumn[k] = beta[column]
+			}
+		}
+		largest := slices.Max(byColumn)
+		for i, code := range f.Codes {
+			if f.Term.Kind == NodeMix {
+				ceilings[i] += largest / 2
+			} else {
+				ceilings[i] += byColumn[code]
+			}
+		}
+	}
+	return ceilings
+}

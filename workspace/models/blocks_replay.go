@@ -38,17 +38,32 @@ func (*Blocks) Revisions() []Revision {
 		},
 	}, {
 		Algorithm: 3,
-		Change:    "cross-validation fills in the held-out dyads with their fitted means",
-		AltersIn: func(old *Run, _ Model) []string {
-			switch {
-			case crossValidated(old):
-				return []string{"lasso", "path", "criteria", "bootstrap", "ml.phi[].stability"}
-			case slices.Contains(old.Model.(*Blocks).Options.Criteria, blockmodel.CV):
-				return []string{"path", "criteria"}
+		Change:    filledFolds + ", and " + BoundedDraws,
+		AltersIn: func(old *Run, _ Model) (paths []string) {
+			if slices.Contains(old.Model.(*Blocks).Options.Criteria, blockmodel.CV) {
+				paths = append(paths, "path", "criteria")
 			}
-			return nil
+			if crossValidated(old) {
+				paths = append(paths, "lasso")
+			}
+			if crossValidated(old) || old.HasTerms() {
+				paths = append(paths, "bootstrap", "ml.phi[].stability", "lasso.phi[].stability")
+			}
+			return paths
 		},
 	}}
+}
+
+// The changes of known blocks that alter other steps too.
+const (
+	filledFolds  = "cross-validation fills in the held-out dyads with their fitted means"
+	BoundedDraws = "a sparse network is drawn from known blocks with terms without visiting every dyad"
+)
+
+// HasTerms reports whether the run is of known blocks with terms.
+func (r *Run) HasTerms() bool {
+	known, ok := r.Model.(*Blocks)
+	return ok && len(known.Result.ML.Terms) > 0
 }
 
 // crossValidated reports whether a run is of known blocks, and took its lasso fit from cross-validation.
@@ -74,7 +89,7 @@ func (*BlocksComparison) Revisions() []Revision {
 		},
 	}, {
 		Algorithm: 4,
-		Change:    "cross-validation fills in the held-out dyads with their fitted means",
+		Change:    filledFolds,
 		AltersIn: func(_ *Run, refit Model) []string {
 			m := refit.(*BlocksComparison)
 			refitted := slices.ContainsFunc(m.Result.Fits, func(f blockmodel.ComparedFit) bool { return len(f.Unshared) > 0 })

@@ -29,6 +29,7 @@ type Gof struct {
 	unsettled      bool // whether some refit was
 	chosenMap      bool // whether the run is a map that chose among candidates
 	crossValidated bool // whether the run is of known blocks, and chose lambda so
+	hasTerms       bool
 }
 
 func (*Gof) Kind() Kind {
@@ -74,8 +75,11 @@ func (*Gof) Revisions() []Revision {
 		},
 	}, {
 		Algorithm: 5,
-		Change:    "cross-validation fills in the held-out dyads with their fitted means",
+		Change:    filledFolds + ", and " + BoundedDraws,
 		AltersIn: func(_ *Run, refit Model) []string {
+			if refit.(*Gof).hasTerms {
+				return []string{""}
+			}
 			if refit.(*Gof).crossValidated {
 				return []string{"statistics[].excess", "statistics[].fails"}
 			}
@@ -129,7 +133,7 @@ func (m *Gof) Fit(ctx context.Context, in *Inputs) error {
 		return err
 	}
 	m.chosenMap = choseItsMap(run)
-	m.crossValidated = crossValidated(run)
+	m.crossValidated, m.hasTerms = crossValidated(run), run.HasTerms()
 	options := m.Options.Options
 	options.Seed = in.Seed
 	options.Refit = func(ctx context.Context, drawn *network.Network) (generative.Model, error) {

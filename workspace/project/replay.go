@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
@@ -85,6 +86,11 @@ func (p *Project) replayVersion(ctx context.Context, v workspace.Version, replay
 		if err != nil {
 			return err
 		}
+	}
+	if s := draft.Receipt.Simulation; s != nil && s.Bounded && !ReceiptOf(v).Simulation.Bounded &&
+		slices.Equal(stored.IDs(), draft.Network.IDs()) && !difference.OfNetworks(stored, draft.Network).Identical {
+		replay.Revisions = append(replay.Revisions, models.BoundedDraws)
+		stored = draft.Network.WithAttributes(stored.Attributes()...) // all but the edges can still be checked
 	}
 	replay.take(difference.OfNetworks(stored, draft.Network))
 	replay.Verdict = replay.Refit

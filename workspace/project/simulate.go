@@ -29,6 +29,8 @@ type Simulation struct {
 	Blocks *simulation.Known  `json:"blocks,omitempty"`
 	Latent *latent.Parameters `json:"latent,omitempty"`
 	School bool               `json:"demo,omitempty"` // the demo's
+	// Bounded is set by the step if the run has terms. Earlier releases drew those dyad by dyad, from other random numbers.
+	Bounded bool `json:"bounded,omitempty"`
 }
 
 // simulationStream is far from the streams that fits use, so that a fit with the same seed shares no random numbers with
@@ -55,7 +57,7 @@ func (step Simulate) draft(ctx context.Context, p *Project) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	step.Run = run.Record.ID
+	step.Run, step.Bounded = run.Record.ID, run.HasTerms()
 	draft.inputs = []workspace.Input{run.Record.Input()}
 	draft.Network, draft.Receipt.Warnings, err = drawFromRun(ctx, run, step.Seed)
 	return draft, err
