@@ -23,6 +23,8 @@ type Entry struct {
 	Warnings []string
 	// Result fills a section with the result. It is nil if there is none.
 	Result func(*document.Section) error
+
+	distinction string // see toldApart
 }
 
 // Selection writes the report of some runs and comparisons, which cover the log up to head.
@@ -31,6 +33,7 @@ func Selection(entries []Entry, head string) (*document.Section, error) {
 		doc := document.New(entries[0].Title)
 		return doc, entries[0].write(doc, head)
 	}
+	entries = toldApart(entries)
 	var networks []string
 	for _, e := range entries {
 		for _, data := range e.Data {
@@ -54,7 +57,7 @@ func Selection(entries []Entry, head string) (*document.Section, error) {
 func ComparisonTitle(names []string) string { return "Comparison of " + prose.Series(names, 3) }
 
 // heading adds the label or the id to the title, which other entries may share.
-func (e Entry) heading() string { return e.Title + " (" + cmp.Or(e.Label, e.ID) + ")" }
+func (e Entry) heading() string { return e.Title + e.distinction + " (" + cmp.Or(e.Label, e.ID) + ")" }
 
 // write puts the warnings, notes and provenance around the result. If head is given, the provenance ends by naming it.
 func (e Entry) write(s *document.Section, head string) error {

@@ -12,10 +12,14 @@
 package reports
 
 import (
+	"cmp"
+	"slices"
+
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/table"
 	"blockfit/reports/document"
+	"blockfit/reports/internal/seq"
 )
 
 // Look holds the reader's choices. A summary or a section uses those that apply to it.
@@ -38,6 +42,26 @@ func (l Look) NodeLabels(net *network.Network) []string {
 		return nil
 	}
 	return net.IDs()
+}
+
+// Members lists the nodes by block, if they may be named. A node's block is an index of names, or negative if it has none.
+func (l Look) Members(s *document.Section, net *network.Network, blocks []int32, names []string) {
+	if !l.IDs {
+		return
+	}
+	ids := net.IDs()
+	nodes := seq.Filter(seq.Indices(len(blocks)), func(i int) bool { return blocks[i] >= 0 })
+	slices.SortFunc(nodes, func(i, j int) int {
+		if blocks[i] != blocks[j] {
+			return cmp.Compare(blocks[i], blocks[j])
+		}
+		return analysis.CompareNatural(ids[i], ids[j])
+	})
+	t := table.Of(nodes, []string{"Node", "Block"}, func(i int) []table.Value {
+		return []table.Value{table.Text(ids[i]), table.Text(names[blocks[i]])}
+	})
+	ofRows := seq.Map(nodes, func(i int) []int { return []int{int(blocks[i])} })
+	s.Lookup("The members of each block.", t, document.RowBlocks{Names: names, OfRows: ofRows})
 }
 
 // Hides reports whether a group of that many nodes must go unnamed, since the name of a group of one is that node's own value.

@@ -49,11 +49,13 @@ func (p Project) Document() (*document.Section, error) {
 		text += fmt.Sprintf(" It leaves out %s.", document.Count(p.Retracted, "retracted run"))
 	}
 	doc.Textf("%s", text)
-	p.networks(doc.Section("Networks"))
-	if err := entries(doc, "Runs", p.Runs, featured(p.Runs, featuredRuns), runIndex); err != nil {
+	p.Runs, p.Comparisons = toldApart(p.Runs), toldApart(p.Comparisons)
+	inFull := featured(p.Runs, featuredRuns)
+	p.networks(doc.Section("Networks"), inFull)
+	if err := entries(doc, "Runs", p.Runs, inFull, runIndex); err != nil {
 		return nil, err
 	}
-	inFull := featured(p.Comparisons, featuredComparisons)
+	inFull = featured(p.Comparisons, featuredComparisons)
 	if err := entries(doc, "Comparisons", p.Comparisons, inFull, comparisonIndex); err != nil {
 		return nil, err
 	}
@@ -61,10 +63,11 @@ func (p Project) Document() (*document.Section, error) {
 	return doc, nil
 }
 
-func (p Project) networks(s *document.Section) {
-	runs := map[string]int{}
+// networks lists the networks, each with its runs. Those that are shown in full are links.
+func (p Project) networks(s *document.Section, inFull map[string]bool) {
+	runs := map[string][]Entry{}
 	for _, run := range p.Runs {
-		runs[run.Of]++
+		runs[run.Of] = append(runs[run.Of], run)
 	}
 	key := func(n Network) string { return "network " + n.Versions[0].ID }
 	columns := []string{"Network", "Nodes", "Edges", "Directed", "Weighted", "Attributes", "Runs"}
@@ -72,11 +75,15 @@ func (p Project) networks(s *document.Section) {
 		return []table.Value{
 			table.Text(n.Name), table.Integer(n.Nodes), table.Integer(n.Edges),
 			table.Boolean(n.Directed), table.Boolean(n.Weighted),
-			table.Text(prose.Series(n.Attributes, prose.MostNamed)), table.Integer(runs[n.Name]),
+			table.Text(prose.Series(n.Attributes, prose.MostNamed)), table.Integer(len(runs[n.Name])),
 		}
 	}), seq.Map(p.Networks, key))
 	for _, n := range p.Networks {
-		n.history(s.KeyedSection(key(n), n.Name))
+		section := s.KeyedSection(key(n), n.Name)
+		if own := runs[n.Name]; len(own) > 0 && len(p.Networks) > 1 {
+			section.Index(ownRunIndex(own), seq.Map(own, func(e Entry) string { return keyIf(inFull[e.ID], e) }))
+		}
+		n.history(section)
 	}
 }
 
@@ -181,26 +188,42 @@ func entries(doc *document.Section, title string, all []Entry, featured map[stri
 	return nil
 }
 
-// markedSubject says what the entry is of, and whether that is still so.
-func (e Entry) markedSubject() string {
+// standing says so if the entry no longer holds.
+func (e Entry) standing() string {
 	switch {
 	case e.Replaced:
-		return e.Of + " (replaced by a newer run)"
+		return " (replaced by a newer run)"
 	case e.Stale:
-		return e.Of + " (data since changed)"
+		return " (data since changed)"
 	}
-	return e.Of
+	return ""
 }
 
 func runIndex(runs []Entry) table.Table {
 	return table.Of(runs, []string{"Run", "Label", "Model", "Network", "Result", "Date"}, func(e Entry) []table.Value {
-		return seq.Map([]string{e.ID, e.Label, e.Kind, e.markedSubject(), e.Headline, spellDay(e.Time)}, table.Text)
+		return seq.Map([]string{e.ID, e.Label, e.Kind, e.Of + e.standing(), e.Headline, spellDay(e.Time)}, table.Text)
 	})
+}
+
+// ownRunIndex lists the runs of one network.
+func ownRunIndex(runs []Entry) table.Table {
+	return table.Of(runs, []string{"Its runs", "Model", "Result"}, func(e Entry) []table.Value {
+		model := strings.TrimSuffix(e.Title, " of "+e.Of) + e.distinction + e.standing()
+		return seq.Map([]string{cmp.Or(e.Label, e.ID), model, e.Headline}, table.Text)
+	})
+}
+
+// keyIf returns the key of the entry's section, if it has one.
+func keyIf(shown bool, e Entry) string {
+	if !shown {
+		return ""
+	}
+	return e.ID
 }
 
 func comparisonIndex(comparisons []Entry) table.Table {
 	return table.Of(comparisons, []string{"Comparison", "Kind", "Of", "Date"}, func(e Entry) []table.Value {
-		return seq.Map([]string{e.ID, e.Kind, e.markedSubject(), spellDay(e.Time)}, table.Text)
+		return seq.Map([]string{e.ID, e.Kind, e.Of + e.standing(), spellDay(e.Time)}, table.Text)
 	})
 }
 

@@ -102,6 +102,7 @@ func TestASmallProjectIsShownWhole(t *testing.T) {
 		"hash of v2", "Result of r1.", "Result of r2.", "Result of c1.", "# blockfit fit sbm\nblockfit replay r2", "--head f00d")
 	page.Omits("replay r3", "shown in full")
 	page.Table("Runs").HasNumbers("Runs", 3, 0)
+	page.Table("Its runs").HasTexts("Its runs", "r1", "r2", "r3")
 	page.Table("Run").HasTexts("Network", "school (data since changed)", "school", "school")
 	if n := strings.Count(page.Text(), "school.csv"); n != 1 {
 		t.Errorf("the source of two versions is listed %d times", n)
@@ -133,4 +134,20 @@ func TestALargeProjectShowsTheRunsThatMatter(t *testing.T) {
 	if rows := page.Table("Run").Rows; rows != 30 {
 		t.Errorf("the index has %d rows", rows)
 	}
+}
+
+func TestTitlesNameTheOptionsThatTellRunsApart(t *testing.T) {
+	var runs []reports.Entry
+	for k, options := range []string{
+		`{"by":["class"],"effects":"node","folds":10,"keep_all":false,"price":1}`,
+		`{"by":["class"],"effects":"block","folds":10,"keep_all":false,"price":2}`,
+		`{"by":["class","sex"],"effects":"node","folds":10,"keep_all":false,"price":3}`,
+		`{"by":["class"],"effects":"node","folds":10,"keep_all":true,"price":4}`,
+	} {
+		e := run(fmt.Sprint("r", k), "blocks")
+		e.Title, e.Options = "Model", options
+		runs = append(runs, e)
+	}
+	project(t, reports.Project{Runs: runs}).Says("Model, by class, effects node (r0)", "Model, by class, effects block (r1)",
+		"Model, by class and sex, effects node (r2)", "Model, by class, effects node, keep all (r3)")
 }

@@ -49,7 +49,7 @@ func latentProject(t *testing.T) (p *clitest.Project, edges map[[2]string]bool) 
 func latentPage(p *clitest.Project, wants []string, args ...string) {
 	p.T.Helper()
 	p.Run(append([]string{"report", "-o", "latent.html"}, args...)...)
-	page := p.Read("latent.html")
+	page, _, _ := strings.Cut(p.Read("latent.html"), "<script>")
 	for _, want := range wants {
 		if !strings.Contains(page, want) {
 			p.T.Errorf("the report of %q lacks %q", args, want)

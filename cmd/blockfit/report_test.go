@@ -15,7 +15,7 @@ import (
 )
 
 // reportLabels look like markup, in every language that a report is written in.
-var reportLabels = []string{"a|b", "<b>", `"x"`, "*x*", "$x$", "</svg><h1>x"}
+var reportLabels = []string{"a|b", "<b>", `"x"`, "=x*x*", "$x$", "</svg><h1>x"}
 
 // reportProject has the network "net", whose attribute team has those labels, and the run "known" on it.
 func reportProject(t *testing.T) *clitest.Project {
@@ -110,7 +110,7 @@ func TestReportOfEveryKindIsTheSameEachTime(t *testing.T) {
 	if !maps.Equal(first, write("second")) {
 		t.Error("a second report of the same project has other bytes")
 	}
-	reportHas(t, first["r.md"], "1 network, 5 runs and 2 comparisons", "### Known-block model of net (known)",
+	reportHas(t, first["r.md"], "1 network, 5 runs and 2 comparisons", "### Known-block model of net, effects node (known)",
 		"### Comparison of known and plain", "Anderson")
 	if bad := regexp.MustCompile(`NaN|[+-]Inf|%!`).FindString(first["r.md"]); bad != "" {
 		t.Errorf("the report has %s", bad)

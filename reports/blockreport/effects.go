@@ -67,7 +67,7 @@ func (k *knownBlocks) blockEffects(s *document.Section, d side) {
 	caption := fmt.Sprintf("The %s, which sum to zero. Members of a block further to the right %s.", words.name, words.meaning)
 	s.Figure(words.figure, caption, estimatesChart(d.axis(words.symbol), ml, lasso))
 	headings := []string{"Block", "Nodes", "ML " + words.symbol, "Lasso " + words.symbol}
-	s.Table("", table.Of(seq.Indices(len(d.blocks)), headings, func(at int) []table.Value {
+	s.Table("The "+words.name+".", table.Of(seq.Indices(len(d.blocks)), headings, func(at int) []table.Value {
 		b := k.list[d.blocks[at]]
 		nodes := map[blockmodel.Role]int{0: b.Size, blockmodel.Sends: b.Senders, blockmodel.Receives: b.Receivers}[d.role]
 		return []table.Value{

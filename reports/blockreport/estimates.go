@@ -9,6 +9,7 @@ import (
 	"blockfit/analysis/table"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
+	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
 
@@ -78,20 +79,50 @@ func (k *knownBlocks) interactions(s *document.Section) {
 	if k.Plain() {
 		k.plainRates(s)
 	}
+	k.everyPair(s)
+}
+
+// everyPair lets a reader look up the partners of any block.
+func (k *knownBlocks) everyPair(s *document.Section) {
+	pairs := k.strongest(func(blockPair) bool { return true })
+	t := k.evidenceTable(pairs)
+	if k.Tested() {
+		t.Columns = append(t.Columns, table.ColumnOf("Finding", pairs, func(p blockPair) table.Value {
+			return table.Boolean(p.finding())
+		}))
+	}
+	place := make([]int, len(k.list))
+	for at, r := range k.order {
+		place[r] = at
+	}
+	blocks := document.RowBlocks{Names: k.labels(k.order)}
+	blocks.OfRows = seq.Map(pairs, func(p blockPair) []int { return []int{place[p.r], place[p.s]} })
+	s.Lookup(prose.Sentences("Every pair of blocks, the strongest first.", k.evidenceKey(pairs)), t, blocks)
+}
+
+// members lists the fitted nodes of each block.
+func (k *knownBlocks) members(s *document.Section) {
+	rows, columns := k.rowsAndColumns()
+	places := k.discsOfNodes(rows)
+	for i, asReceiver := range k.discsOfNodes(columns) {
+		places[i] = max(places[i], asReceiver)
+	}
+	k.look.Members(s, k.net, places, k.labels(k.order))
 }
 
 // plainRates shows each pair's share of tied dyads, b_rs. In the plain blockmodel these are the ML estimates.
 func (k *knownBlocks) plainRates(s *document.Section) {
 	rates := k.pairMap("Probability of a tie", "b_rs", k.ML.Phi, (*blockmodel.Phi).Rate)
+	rows, columns := k.rowsAndColumns()
 	rates.Hover = func(row, column int) string {
-		return PairName(k.Shape, rates.Rows[row], rates.Columns[column]) + ": " + document.Number(rates.Value(row, column))
+		return k.pair(rows.blocks[row], columns.blocks[column]).name + ": " + document.Number(rates.Value(row, column))
 	}
 	rates.Print = true
 	s.Figure("rates", "The plain blockmodel’s ML estimates b_rs: the share of each pair’s dyads that are tied.", rates.Draw())
 	pairs := slices.Clone(k.pairs)
 	slices.SortStableFunc(pairs, func(a, b blockPair) int { return cmp.Compare(b.ml.Rate(), a.ml.Rate()) })
-	columns := []string{"Pair", "b_rs", "Ties", "Dyads"}
-	s.Table("b_rs, the largest first.", table.Of(pairs, columns, func(p blockPair) []table.Value {
+	headings := []string{"Pair", "b_rs", "Ties", "Dyads"}
+	s.Table("b_rs, the largest first.", table.Of(pairs, headings, func(p blockPair) []table.Value {
 		return []table.Value{
 			table.Text(p.name), table.Number(p.ml.Rate()), table.Integer(int64(p.ml.Edges)), table.Integer(p.ml.Dyads),
 		}

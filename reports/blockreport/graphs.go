@@ -99,11 +99,7 @@ func (k *knownBlocks) lassoLink(p blockPair) figures.Link {
 const thinnest = 0.05
 
 func (k *knownBlocks) phiHover(p blockPair, phi *blockmodel.Phi) string {
-	name := p.name
-	if !k.Ordered() {
-		name = PairName(k.Shape, phi.R, phi.S)
-	}
-	text := name + ": φ = " + spellEstimate(phi.Estimate, phi.Diverges)
+	text := p.name + ": φ = " + spellEstimate(phi.Estimate, phi.Diverges)
 	if phi.Low < phi.High {
 		text += ", 95% interval " + interval(phi.Uncertainty, document.Number).Text
 	}

@@ -58,7 +58,7 @@ func (k *knownBlocks) evidenceTable(pairs []blockPair) table.Table {
 	switch {
 	case k.Tested():
 		add("95% interval", func(p blockPair) table.Value { return interval(p.ml.Uncertainty, document.Number) })
-		add("Excess", func(p blockPair) table.Value { return Optional(p.ml.Excess) })
+		add("Excess", func(p blockPair) table.Value { return excessCell(p.ml.Excess) })
 		add("p", func(p blockPair) table.Value { return table.Text(spellP(*p.ml.PAdjusted)) })
 		if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.ml.OneSided }) {
 			add("One-sided", func(p blockPair) table.Value {
@@ -73,6 +73,14 @@ func (k *knownBlocks) evidenceTable(pairs []blockPair) table.Table {
 	}
 	t.Columns = append(t.Columns, lassoColumn(pairs))
 	return t
+}
+
+// excessCell shows zero for a pair that the baseline passes through, which its solver leaves a few millionths off.
+func excessCell(excess *float64) table.Value {
+	if excess != nil && math.Abs(*excess) < 0.0005 {
+		return table.Number(0.0)
+	}
+	return Optional(excess)
 }
 
 // spellP rounds a p-value up, so that it never seems to pass a level that it fails.
@@ -174,10 +182,11 @@ func (k *knownBlocks) changes(s *document.Section) {
 		prose.OrNone(len(added)))
 	dropped := seq.Map(k.strongest(blockPair.dropped), func(p blockPair) string { return p.name })
 	s.Textf("%s", prose.Sentences(text, prose.Listing("The lasso dropped findings, which stand all the same: %s.", dropped)))
-	s.Table("", pairTable(pairs, table.ColumnOf("Change", pairs, func(p blockPair) table.Value {
+	change := table.ColumnOf("Change", pairs, func(p blockPair) table.Value {
 		if p.finding() {
 			return table.Text(p.change() + ", though a finding")
 		}
 		return table.Text(p.change())
-	})))
+	})
+	s.Table("The edges in which the two reduced graphs differ.", pairTable(pairs, change))
 }

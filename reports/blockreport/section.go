@@ -24,7 +24,9 @@ func Section(s *document.Section, net *network.Network, o blockmodel.Options, r 
 	if k.Interacts() {
 		k.interactions(s.Section("Block interactions"))
 	}
-	k.adjacency(s.Section("Adjacency matrix"))
+	matrix := s.Section("Adjacency matrix")
+	k.adjacency(matrix)
+	k.members(matrix)
 	k.terms(s.Section("Terms"))
 	k.effects(s)
 	if k.penalised() {

@@ -120,7 +120,7 @@ func (k *knownBlocks) agreement(s *document.Section) {
 	}
 	s.Textf("%s", text)
 	columns := []string{"Criterion", "λ", "Parameters", "φ: + / 0 / -", "Edges"}
-	s.Table("", table.Of(k.Criteria, columns, func(c blockmodel.Choice) []table.Value {
+	s.Table("The fit that each criterion chooses.", table.Of(k.Criteria, columns, func(c blockmodel.Choice) []table.Value {
 		step := k.Path[c.Step]
 		return []table.Value{
 			table.Text(criterionName(c)), finite(step.Lambda, k.Lasso.Diverges), table.Integer(step.DF),

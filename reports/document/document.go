@@ -93,18 +93,31 @@ func (s *Section) Warning(text string) { s.blocks = append(s.blocks, warning(tex
 // Code appends lines in a fixed-width font, such as a command.
 func (s *Section) Code(text string) { s.blocks = append(s.blocks, code(text)) }
 
-// Table appends a table, unless it has no rows. Markdown and HTML show only the first [MaxRows].
+// Table appends a numbered table, unless it has no rows. Markdown shows only the first [MaxRows].
 func (s *Section) Table(caption string, t table.Table) {
 	if t.Rows > 0 {
-		s.blocks = append(s.blocks, newGrid(caption, t, min(t.Rows, MaxRows)))
+		s.blocks = append(s.blocks, newGrid(caption, t))
+	}
+}
+
+// Lookup appends a table that is there to be searched, and so only a page has. It has no number, so that the other tables
+// have the same numbers in every output.
+func (s *Section) Lookup(caption string, t table.Table, blocks RowBlocks) {
+	if t.Rows > 0 {
+		if held := pageRows(len(t.Columns)); t.Rows > held {
+			caption, t.Rows = caption+firstOf(held, t.Rows), held
+		}
+		g := newGrid(caption, t)
+		g.pageOnly, g.blocks = true, blocks
+		s.blocks = append(s.blocks, g)
 	}
 }
 
 // Index appends a whole table. The first cell of a row leads to the section with that row's key, if
 // the key is not empty.
 func (s *Section) Index(t table.Table, keys []string) {
-	g := newGrid("", t, t.Rows)
-	g.links = keys
+	g := newGrid("", t)
+	g.links = append([]string{}, keys...)
 	s.blocks = append(s.blocks, g)
 }
 

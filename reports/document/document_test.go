@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"os/exec"
 	"slices"
@@ -30,7 +31,7 @@ var awkward = []string{
 // everywhere puts each text in every place that a document has for one.
 func everywhere(texts []string) (doc *Section, want []string) {
 	doc, want = New("Title"), []string{"Title"}
-	for _, text := range texts {
+	for k, text := range texts {
 		s := doc.Section(text)
 		s.Textf("%s", text)
 		s.Paragraph(Strong(text), Plain(" and "), Code(text), Plain(" and "+text), Link(text, "key"))
@@ -38,7 +39,8 @@ func everywhere(texts []string) (doc *Section, want []string) {
 		s.Warning(text)
 		s.Code(text)
 		s.Table(text, table.Of([]int{0}, []string{text}, func(int) []table.Value { return []table.Value{table.Text(text)} }))
-		want = append(want, text, text, text+" and "+text+" and "+text+text, text, "Warning: "+text, text, text, text, text)
+		want = append(want, text, text, text+" and "+text+" and "+text+text, text, "Warning: "+text, text,
+			fmt.Sprintf("Table %d. %s", k+1, text), text, text)
 	}
 	return doc, want
 }
@@ -114,7 +116,7 @@ func TestAnyPunctuationAppearsAsTyped(t *testing.T) {
 func TestLineBreaksStayInTheirCell(t *testing.T) {
 	doc := New("a\nb\x1b\u202e")
 	doc.Table("", table.Of([]int{0}, []string{"x"}, func(int) []table.Value { return []table.Value{table.Text("c\r\n| d")} }))
-	checkTexts(t, gitHubFlavoured(t, doc.Markdown("f")), []string{`a\nb\x1b\u202e`, "x", `c\r\n| d`})
+	checkTexts(t, gitHubFlavoured(t, doc.Markdown("f")), []string{`a\nb\x1b\u202e`, "Table 1.", "x", `c\r\n| d`})
 }
 
 func TestNumber(t *testing.T) {
@@ -130,10 +132,12 @@ func TestNumber(t *testing.T) {
 
 func TestLongTableSaysThatItIsCut(t *testing.T) {
 	doc := New("Title")
-	doc.Table("Rows.", table.Table{Rows: 10_000_000, Columns: []table.Column{{Name: "n", Cell: table.Integer[int]}}})
-	got := blockTexts(t, doc.HTML())
-	if len(got) != 3+MaxRows || got[1] != "Rows. The first 120 of 10,000,000 rows are shown." {
-		t.Errorf("got %d blocks, of which the caption is %q", len(got), got[1])
+	doc.Table("Rows.", table.Table{Rows: 100_000, Columns: []table.Column{{Name: "n", Cell: table.Integer[int]}}})
+	for rows, page := range map[int][]byte{MaxRows: gitHubFlavoured(t, doc.Markdown("f")), pageCells: doc.HTML()} {
+		got := blockTexts(t, page)
+		if len(got) != 3+rows || got[1] != "Table 1. Rows. The first "+Integer(rows)+" of 100,000 rows are shown." {
+			t.Errorf("got %d blocks, of which the caption is %q", len(got), got[1])
+		}
 	}
 }
 

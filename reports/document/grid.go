@@ -3,7 +3,6 @@ package document
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,40 +10,31 @@ import (
 	"blockfit/analysis/table"
 )
 
-// MaxRows is the most rows of a table that a reader is shown.
+// MaxRows is the most rows of a table that Markdown shows.
 const MaxRows = 120
 
 // missing stands for a value that does not exist.
 const missing = "–"
 
-// A grid is a table with its cells spelled out.
+// A grid is a table in a document.
 type grid struct {
-	caption string
-	numeric []bool     // by column
-	rows    [][]string // the header first
-	links   []string   // the key of the section that each row's first cell leads to; may be nil
-
-	// Plain text is given all the rows, and so a caption that does not say how many are shown.
-	whole        table.Table
-	wholeCaption string
+	caption  string
+	whole    table.Table
+	links    []string // of an index: the key of the section that each row's first cell leads to
+	blocks   RowBlocks
+	pageOnly bool
 }
 
-// cell returns a cell's text, as a link if it is one.
-func (g grid) cell(row, column int, text string) Span {
-	if g.links != nil && row > 0 && column == 0 && g.links[row-1] != "" {
-		return Link(text, g.links[row-1])
-	}
-	return Plain(text)
+// RowBlocks says which blocks each row of a table is about, so that a reader can choose one.
+type RowBlocks struct {
+	Names  []string
+	OfRows [][]int // indexes of Names
 }
 
-func newGrid(caption string, t table.Table, shown int) grid {
-	g := grid{whole: table.Table{Rows: t.Rows}, wholeCaption: caption, rows: make([][]string, 1+shown)}
-	if shown < t.Rows {
-		caption += fmt.Sprintf(" The first %d of %s rows are shown.", shown, Integer(t.Rows))
-	}
-	g.caption = strings.TrimSpace(caption)
+// newGrid copies the values, so that a document does not keep every result and network in memory.
+func newGrid(caption string, t table.Table) grid {
+	g := grid{caption: caption, whole: table.Table{Rows: t.Rows}}
 	for _, column := range t.Columns {
-		// The values are copied, so that a document does not keep every result and network in memory.
 		values := make([]table.Value, t.Rows)
 		for row := range values {
 			values[row] = column.Cell(row)
@@ -52,13 +42,56 @@ func newGrid(caption string, t table.Table, shown int) grid {
 		g.whole.Columns = append(g.whole.Columns, table.Column{Name: column.Name, Cell: func(row int) table.Value {
 			return values[row]
 		}})
-		g.numeric = append(g.numeric, slices.ContainsFunc(values[:shown], isNumeric))
-		g.rows[0] = append(g.rows[0], column.Name)
-		for row, value := range values[:shown] {
-			g.rows[1+row] = append(g.rows[1+row], spell(value))
-		}
 	}
 	return g
+}
+
+// numbered reports whether the table is one that a text could refer to.
+func (g grid) numbered() bool { return g.links == nil && !g.pageOnly }
+
+func tableTitle(number int) Span { return Strong(fmt.Sprintf("Table %d. ", number)) }
+
+// A spelledGrid is the first rows of a table, with their cells spelled out.
+type spelledGrid struct {
+	caption string     // which says so if rows are left out
+	numeric []bool     // by column
+	rows    [][]string // the header first
+	links   []string
+}
+
+// upTo spells at most so many rows. An index is always whole.
+func (g grid) upTo(most int) spelledGrid {
+	shown := g.whole.Rows
+	s := spelledGrid{caption: g.caption, links: g.links}
+	if shown > most && g.links == nil {
+		shown = most
+		s.caption += firstOf(shown, g.whole.Rows)
+	}
+	s.rows = make([][]string, 1+shown)
+	for _, column := range g.whole.Columns {
+		numeric := false
+		s.rows[0] = append(s.rows[0], column.Name)
+		for row := range shown {
+			value := column.Cell(row)
+			numeric = numeric || isNumeric(value)
+			s.rows[1+row] = append(s.rows[1+row], spell(value))
+		}
+		s.numeric = append(s.numeric, numeric)
+	}
+	return s
+}
+
+func firstOf(shown, rows int) string {
+	return fmt.Sprintf(" The first %s of %s rows are shown.", Integer(shown), Integer(rows))
+}
+
+// cell returns a cell's text, as a link if it is one.
+func (s spelledGrid) cell(row, column int) Span {
+	text := s.rows[row][column]
+	if s.links != nil && row > 0 && column == 0 && s.links[row-1] != "" {
+		return Link(text, s.links[row-1])
+	}
+	return Plain(text)
 }
 
 func isNumeric(v table.Value) bool { return v.Kind == table.KindInteger || v.Kind == table.KindNumber }

@@ -2,23 +2,31 @@ package document
 
 import (
 	"bytes"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"fmt"
 	"html"
 
 	"blockfit/reports/figures/canvas"
 )
 
-//go:embed page.css
-var styleSheet string
+var (
+	//go:embed page.css
+	styleSheet string
+	//go:embed page.js
+	script string
+)
 
-// pageStart opens the page. Its policy lets the page load nothing and run nothing.
+// pageStart opens the page. Its policy lets the page run the one script with that hash, and load nothing. The script turns a
+// figure into a PNG by way of an image in memory, which is a blob.
 const pageStart = `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; style-src 'unsafe-inline'; img-src blob:; script-src 'sha256-%s'">
 <title>%s</title>
 <style>
 %s</style>
@@ -26,12 +34,13 @@ const pageStart = `<!DOCTYPE html>
 <body>
 `
 
-// HTML renders the document as one page that needs no other file, no network and no script.
+// HTML renders the document as one page that needs no other file and no network, and reads the same without its script.
 func (s *Section) HTML() []byte {
-	var w htmlWriter
-	places := s.outline()
-	w.printf(pageStart, text(s.title), styleSheet)
+	w := htmlWriter{figures: s.namedFigures()}
+	places, hash := s.outline(), sha256.Sum256([]byte(script))
+	w.printf(pageStart, base64.StdEncoding.EncodeToString(hash[:]), text(s.title), styleSheet)
 	for _, place := range places {
+		w.anchor = place.anchor
 		w.printf("<h%d id=\"%s\">%s</h%[1]d>\n", place.level, place.anchor, text(place.title))
 		if place.level == 1 {
 			w.contents(places)
@@ -41,13 +50,16 @@ func (s *Section) HTML() []byte {
 			b.html(&w)
 		}
 	}
-	w.printf("</main>\n</body>\n</html>\n")
+	w.printf("</main>\n<a class=\"to-contents\" href=\"#%s\">Contents</a>\n", places[0].anchor)
+	w.printf("<script>%s</script>\n</body>\n</html>\n", script)
 	return w.Bytes()
 }
 
 type htmlWriter struct {
 	bytes.Buffer
-	figureNumber int
+	figures                   []figure
+	anchor                    string // of the current section
+	figureNumber, tableNumber int
 }
 
 func (w *htmlWriter) printf(format string, args ...any) { fmt.Fprintf(w, format, args...) }
@@ -104,38 +116,4 @@ func (message warning) html(w *htmlWriter) {
 
 func (lines code) html(w *htmlWriter) {
 	w.printf("<pre><code>%s</code></pre>\n", html.EscapeString(printableLines(string(lines))))
-}
-
-func (f figure) html(w *htmlWriter) {
-	w.figureNumber++
-	w.printf("<figure>\n<div class=\"drawing\" role=\"img\" aria-label=\"Figure %d\">\n%s</div>\n",
-		w.figureNumber, f.drawing.SVG())
-	w.spans("figcaption", []Span{Strong(fmt.Sprintf("Figure %d. ", w.figureNumber)), Plain(f.caption)})
-	w.printf("</figure>\n")
-}
-
-func (g grid) html(w *htmlWriter) {
-	if g.caption != "" {
-		w.printf("<p class=\"caption\">%s</p>\n", text(g.caption))
-	}
-	row := func(element string, r int) {
-		w.printf("<tr>")
-		for c, cell := range g.rows[r] {
-			class := ""
-			if g.numeric[c] {
-				class = ` class="n"`
-			} else if len(cell) > 3 && len(cell) <= 20 {
-				class = ` class="w"` // short texts, such as dates, are not wrapped
-			}
-			w.printf("<%s%s>%s</%[1]s>", element, class, g.cell(r, c, cell).html())
-		}
-		w.printf("</tr>\n")
-	}
-	w.printf("<div class=\"table\"><table>\n<thead>")
-	row("th", 0)
-	w.printf("</thead>\n<tbody>\n")
-	for r := 1; r < len(g.rows); r++ {
-		row("td", r)
-	}
-	w.printf("</tbody>\n</table></div>\n")
 }

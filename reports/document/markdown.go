@@ -34,6 +34,7 @@ type markdownWriter struct {
 	folder       string
 	figures      []figure
 	figureNumber int
+	tableNumber  int
 }
 
 // block writes one block, a blank line after the last.
@@ -68,13 +69,22 @@ func (f figure) markdown(w *markdownWriter) {
 }
 
 func (g grid) markdown(w *markdownWriter) {
-	if g.caption != "" {
-		paragraph{Plain(g.caption)}.markdown(w)
+	if g.pageOnly {
+		return
 	}
+	shown := g.upTo(MaxRows)
+	if g.numbered() {
+		w.tableNumber++
+		w.block("**Table %d.** %s", w.tableNumber, escape(shown.caption))
+	}
+	shown.markdown(w)
+}
+
+func (g spelledGrid) markdown(w *markdownWriter) {
 	cells, widths := make([][]string, len(g.rows)), make([]int, len(g.numeric))
 	for r, row := range g.rows {
-		for c, text := range row {
-			cells[r] = append(cells[r], g.cell(r, c, text).markdown())
+		for c := range row {
+			cells[r] = append(cells[r], g.cell(r, c).markdown())
 			widths[c] = max(widths[c], 3, min(utf8.RuneCountInString(cells[r][c]), 60))
 		}
 	}

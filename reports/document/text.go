@@ -53,4 +53,9 @@ func (contents) text(TextRenderer)          {}
 func (message warning) text(r TextRenderer) { r.Warning(string(message)) }
 func (lines code) text(r TextRenderer)      { r.Code(string(lines)) }
 func (f figure) text(r TextRenderer)        { r.Figure(f.caption) }
-func (g grid) text(r TextRenderer)          { r.Table(g.wholeCaption, g.whole) }
+
+func (g grid) text(r TextRenderer) {
+	if !g.pageOnly {
+		r.Table(g.caption, g.whole)
+	}
+}

@@ -68,12 +68,15 @@ func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout) {
 		if g.Grey {
 			color = Muted
 		}
-		c.Draw(canvas.Circle(s.at, s.radius), disc(color, 0.8, hover))
+		style := disc(color, 0.8, hover)
+		style.Tag = canvas.BlockTag(b)
+		c.Draw(canvas.Circle(s.at, s.radius), style)
 		c.Text(s.labelAt, s.label, l.font.Turned(s.labelAngle))
 	}
 }
 
 func (g BlockGraph) drawLink(c *canvas.Canvas, l layout, link Link, style canvas.Style) {
+	style.Tag = canvas.LinkTag(link.From, link.To)
 	curve, crossAt := l.route(link.From, link.To), 0.5
 	arrow, size := g.Directed && link.From != link.To, 3.5+1.3*style.Width
 	if link.Faint {
@@ -83,33 +86,33 @@ func (g BlockGraph) drawLink(c *canvas.Canvas, l layout, link Link, style canvas
 	case arrow && l.spacing > roomy:
 		curve = curve.toOneSide()
 		end, heading := curve[3], unit(curve[3].Sub(curve[2]))
-		curve[3] = drawArrowhead(c, end.Sub(heading.Times(l.slots[link.To].radius)), heading, size, style.Stroke)
+		curve[3] = drawArrowhead(c, end.Sub(heading.Times(l.slots[link.To].radius)), heading, size, style)
 	case arrow && link.Faint && style.Dash == 0: // one of so many that their heads would make patterns
 		curve = curve.toOneSide()
 	case arrow: // the heads would pile up at the discs, so each lies midway
 		curve, crossAt = curve.toOneSide(), 0.25
 		heading := unit(curve.at(0.51).Sub(curve.at(0.49)))
-		drawArrowhead(c, curve.at(0.5).Add(heading.Times(0.65*size)), heading, 1.3*size, style.Stroke)
+		drawArrowhead(c, curve.at(0.5).Add(heading.Times(0.65*size)), heading, 1.3*size, style)
 	}
 	c.Draw(canvas.Curve(curve[0], curve[1], curve[2], curve[3]), style)
 	if link.Crossed {
-		drawCross(c, curve.at(crossAt))
+		drawCross(c, curve.at(crossAt), style.Tag)
 	}
 }
 
 // drawArrowhead returns the middle of the head's base.
-func drawArrowhead(c *canvas.Canvas, tip, heading canvas.Point, size float64, color canvas.Color) canvas.Point {
+func drawArrowhead(c *canvas.Canvas, tip, heading canvas.Point, size float64, shaft canvas.Style) canvas.Point {
 	base := tip.Sub(heading.Times(size))
 	wing := heading.Rotated(upward).Times(0.55 * size)
-	c.Draw(canvas.Polygon(tip, base.Sub(wing), base.Add(wing)), canvas.Style{Fill: color})
+	c.Draw(canvas.Polygon(tip, base.Sub(wing), base.Add(wing)), canvas.Style{Fill: shaft.Stroke, Tag: shaft.Tag})
 	return base
 }
 
 func unit(p canvas.Point) canvas.Point { return p.Times(1 / p.Length()) }
 
-func drawCross(c *canvas.Canvas, middle canvas.Point) {
+func drawCross(c *canvas.Canvas, middle canvas.Point, tag canvas.Tag) {
 	rising, falling := canvas.Pt(3, -3), canvas.Pt(3, 3)
-	c.Draw(canvas.Circle(middle, 5), canvas.Style{Fill: canvas.Paper.Opacity(0.85)})
+	c.Draw(canvas.Circle(middle, 5), canvas.Style{Fill: canvas.Paper.Opacity(0.85), Tag: tag})
 	cross := append(canvas.Line(middle.Sub(rising), middle.Add(rising)), canvas.Line(middle.Sub(falling), middle.Add(falling))...)
-	c.Draw(cross, canvas.Style{Stroke: Ink, Width: 1.4})
+	c.Draw(cross, canvas.Style{Stroke: Ink, Width: 1.4, Tag: tag})
 }

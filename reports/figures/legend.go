@@ -63,6 +63,7 @@ func addLegend(c *canvas.Canvas, keys []Key) {
 	const lineHeight, between = 19, 16
 	font := labelFont
 	font.Size = 11.5
+	legend := canvas.New(0, 0)
 	x := c.Width // so that the first key starts a line
 	for _, key := range keys {
 		label := font.Fit(key.Label, c.Width-2*margin-30)
@@ -73,14 +74,19 @@ func addLegend(c *canvas.Canvas, keys []Key) {
 		}
 		if x+width+font.Measure(label) > c.Width-margin {
 			x = margin
-			c.Height += lineHeight
+			legend.Height += lineHeight
 		}
-		y := c.Height - lineHeight/2
+		y := legend.Height - lineHeight/2
 		if width > 0 {
 			swatch, _ := key.swatch(canvas.Pt(x, y))
-			c.Draw(swatch, key.style())
+			legend.Draw(swatch, key.style())
 		}
-		c.Text(canvas.Pt(x+width, y), label, font)
-		x += width + font.Measure(label) + between
+		legend.Text(canvas.Pt(x+width, y), label, font)
+		x += width + font.Measure(label)
+		legend.Width = max(legend.Width, x+margin)
+		x += between
+	}
+	if len(keys) > 0 {
+		c.AddPanel(canvas.Pt(0, c.Height), legend)
 	}
 }

@@ -19,7 +19,7 @@ type NodeMap struct {
 	X, Y         []float64
 	Groups       []int32 // colours the nodes; negative is grey; may be nil
 	GroupLabels  []string
-	Labels       []string     // shown on hover, and beside the nodes when they are few; may be nil
+	Labels       []string     // ids, to be searched for, shown on hover, and written beside a few; may be nil
 	Ellipses     []Covariance // drawn as 95% regions; may be nil
 	FromX, FromY []float64    // a second position of each node, joined to the first; may be nil
 	Axes         bool
@@ -60,6 +60,7 @@ func (m NodeMap) Draw() *canvas.Canvas {
 		if len(nodes) <= mapHovers {
 			style = disc(m.color(i), radius/7, m.hover(i))
 		}
+		style.Tag = canvas.NodeTag(optional(m.Labels, i))
 		c.Draw(canvas.Circle(p, radius), style)
 	}
 	if m.Labels != nil && len(nodes) <= mapLabels {

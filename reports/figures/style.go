@@ -69,7 +69,7 @@ func Grid(columns int, panels ...*canvas.Canvas) *canvas.Canvas {
 		if k%columns == 0 {
 			at = canvas.Pt(0, c.Height)
 		}
-		c.Place(at, panel)
+		c.AddPanel(at, panel)
 		at.X += panel.Width
 	}
 	return c

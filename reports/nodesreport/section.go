@@ -37,7 +37,8 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 	if m.Roles != nil {
 		r.sizes = partition.Sizes(m.Roles.Blocks)
 	}
-	central := r.highest(func(i int) float64 { return float64(m.Betweenness[i]) })
+	betweenness := func(i int) float64 { return float64(m.Betweenness[i]) }
+	central := r.highest(betweenness)
 	if len(central) == 0 {
 		s.Textf("No node lies on a shortest path between two others.")
 	} else {
@@ -48,6 +49,10 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 	}
 	s.Table("The nodes of highest betweenness.",
 		r.table(central, "coordinator", "itinerant", "representative", "gatekeeper", "liaison"))
+	if look.IDs {
+		all := byFalling(seq.Indices(m.Nodes), betweenness)
+		s.Lookup("Every node, by falling betweenness.", r.table(all), document.RowBlocks{})
+	}
 	if m.Roles != nil {
 		r.brokers(s.Section("Brokers"))
 	}
@@ -57,8 +62,12 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 // highest returns the first few nodes by a measure that is positive.
 func (r report) highest(measure func(i int) float64) []int {
 	nodes := slices.DeleteFunc(seq.Indices(r.Nodes), func(i int) bool { return !(measure(i) > 0) })
+	return byFalling(nodes, measure)[:min(len(nodes), listedNodes)]
+}
+
+func byFalling(nodes []int, measure func(i int) float64) []int {
 	slices.SortStableFunc(nodes, func(i, j int) int { return cmp.Compare(measure(j), measure(i)) })
-	return nodes[:min(len(nodes), listedNodes)]
+	return nodes
 }
 
 func (r report) block(i int) string {

@@ -45,6 +45,7 @@ func Subsections(s *document.Section, net *network.Network, labels []int32, look
 		p.blockGraph(edges)
 	}
 	p.nodeMap(edges, look)
+	look.Members(edges, net, labels, BlockNames(len(p.sizes)))
 }
 
 // BlockNames names the first blocks.

@@ -11,6 +11,7 @@ import "fmt"
 type Canvas struct {
 	Width, Height float64
 	shapes        []func(p painter, origin Point)
+	panels        []Panel // those of the shapes that can stand alone
 }
 
 // A painter is one file format.
@@ -26,7 +27,20 @@ type Style struct {
 	Width        float64 // of the stroke
 	Dash         float64 // the length of dashes and gaps; 0 is solid
 	Hover        string  // what SVG shows under the pointer
+	Tag          Tag
 }
+
+// A Tag says what a shape stands for, so that the script of a page can find it. SVG has it as the attribute data-KIND.
+type Tag struct{ kind, value string }
+
+// BlockTag marks the disc of a block.
+func BlockTag(block int) Tag { return Tag{"block", fmt.Sprint(block)} }
+
+// LinkTag marks a part of the link between two blocks.
+func LinkTag(from, to int) Tag { return Tag{"ends", fmt.Sprint(from, to)} }
+
+// NodeTag marks the disc of a node, unless its id is empty.
+func NodeTag(id string) Tag { return Tag{"node", id} }
 
 // New returns a blank canvas.
 func New(width, height float64) *Canvas { return &Canvas{Width: width, Height: height} }

@@ -55,6 +55,9 @@ func (s *svgPainter) path(origin Point, path Path, style Style) {
 	if style.Dash > 0 {
 		s.printf(` stroke-dasharray="%s"`, decimal(style.Dash, 1))
 	}
+	if style.Tag.value != "" {
+		s.printf(` data-%s="%s"`, style.Tag.kind, html.EscapeString(Printable(style.Tag.value)))
+	}
 	if style.Hover == "" {
 		s.WriteString("/>\n")
 		return
