@@ -179,14 +179,21 @@ func wholeOrNot(x float64) table.Value {
 	return table.Number(x)
 }
 
-// suggestFit names the likely first fit: on the blocks of an attribute, if one could give them.
+// suggestFit names the likely first fit: on the blocks of an attribute, if one could give them. Of several it takes the one
+// with the most groups that are not tiny, since two or three blocks can show little.
 func suggestFit(a *app.App, name string, net *network.Network) {
+	const fairSize = 10
+	var best shownAttribute
 	for k, attribute := range describeAttributes(net) {
 		onlyModes := net.TwoMode() && net.Attributes()[k].Divides(net)
-		if attribute.couldGiveBlocks() && !onlyModes {
-			a.Next("fit", "blocks", name, "--by", attribute.Name)
-			return
+		finer := attribute.Distinct > best.Distinct && attribute.Distinct*fairSize <= net.NodeCount()
+		if attribute.couldGiveBlocks() && !onlyModes && (best.Name == "" || finer) {
+			best = attribute
 		}
+	}
+	if best.Name != "" {
+		a.Next("fit", "blocks", name, "--by", best.Name)
+		return
 	}
 	if net.Dyads().HasUnobserved() {
 		a.Next("fit", "sbm", name, "--method", "vem")
