@@ -151,6 +151,41 @@ func (snap snapshot) levels() [][]int32 {
 	return description.Levels(partitions)
 }
 
+// reordered returns a copy in which node v is the one that was node order[v].
+func (snap snapshot) reordered(order []int32) snapshot {
+	snap.labels = description.Reordered(snap.labels, order)
+	if snap.above != nil {
+		snap.above = slices.Clone(snap.above)
+		snap.above[0] = description.Reordered(snap.above[0], order)
+	}
+	return snap
+}
+
+// found returns the shortest partition so far, with the nodes numbered as they were given.
+func (s *search) found() snapshot { return s.best.reordered(description.Inverse(s.given)) }
+
+// renumberIfLarge renumbers a graph that does not fit in the cache.
+func (s *search) renumberIfLarge() {
+	const fitsInCache = 500_000
+	if s.Work() > fitsInCache {
+		s.renumber()
+	}
+}
+
+// renumber gives the search a copy of its graph in which the nodes of each block are consecutive. Most of what a visit reads was
+// then read by the visits just before it, and is still in the cache.
+func (s *search) renumber() {
+	order := make([]int32, 0, s.Nodes)
+	for _, members := range partition.Members(s.label) {
+		order = append(order, members...)
+	}
+	now := snapshot{labels: s.label, above: s.above()}.reordered(order)
+	s.best, s.given = s.best.reordered(order), description.Reordered(s.given, order)
+	s.margin, s.futile = description.Reordered(s.margin, order), description.Reordered(s.futile, order)
+	s.Graph, s.unobserved = s.Renumbered(order), nil
+	s.loadNested(now.labels, now.above, 0)
+}
+
 // keepIfShorter records the search's partition if it is allowed and the shortest so far.
 func (s *search) keepIfShorter() {
 	if s.allowed() && s.length < s.best.length-s.tolerance {
@@ -202,8 +237,10 @@ func (s *search) intersect(leader snapshot, second []int32) {
 func (s *search) mergeDown() {
 	previous := math.Inf(1)
 	rises := 0
+	clear(s.margin)
 	for !s.stopped() {
-		s.sweep(1)
+		merged := s.length
+		s.sweepAgain(1)
 		s.sweepUncertain(1)
 		s.keepIfShorter()
 		switch {
@@ -218,6 +255,6 @@ func (s *search) mergeDown() {
 			break
 		}
 		previous = s.length
-		s.mergeRound()
+		s.mergeRounds(merged - s.length)
 	}
 }

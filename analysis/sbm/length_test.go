@@ -208,3 +208,32 @@ func TestExhaustiveSearchFindsNothingShorter(t *testing.T) {
 		t.Errorf("only %d of the graphs have more than one block, which tests too little", divided)
 	}
 }
+
+func TestRenumberingKeepsTheLength(t *testing.T) {
+	for seed := range uint64(18) {
+		random := analysis.Random(seed, 3)
+		net := randomNetwork(random, 30, 0.15, seed/3%3 == 1, 40)
+		if seed/3%3 == 2 {
+			net = randomTwoMode(random, 30, 0.3, 40)
+		}
+		model := description.Model{Nested: true, Corrected: seed < 9}
+		if !model.Corrected {
+			net = partlyObserved(net, random, 0.2, 0.2)
+		}
+		g := Options{Weights: []Weights{IgnoreWeights, CountWeights, ModelWeights}[seed%3]}.graph(net)
+		s := newSearch(t.Context(), g, model.Corrected, 1, g.Nodes, random)
+		var want float64
+		for round := range 2 {
+			labels, above := randomHierarchy(s.Graph, random)
+			s.loadNested(labels, above, 0)
+			if round == 0 {
+				s.keepIfShorter()
+				want = g.Length(model, s.found().levels())
+			}
+			before := s.length
+			s.renumber()
+			near(t, fmt.Sprint("seed ", seed, ": the length in the new numbers"), s.length, before, 1e-7)
+			near(t, fmt.Sprint("seed ", seed, ": the best in the given numbers"), g.Length(model, s.found().levels()), want, 1e-7)
+		}
+	}
+}

@@ -13,35 +13,48 @@ import (
 // A candidate is the best hierarchy that was found for one model.
 type candidate struct {
 	model  description.Model
+	best   snapshot
 	levels [][]int32
 	apart  independent
 	length float64
+	spread float64 // the difference between the lengths that two independent searches found
 }
 
+// fitMDL searches the model that suits the network's degrees. If the other is wanted too, it is first tried on the same blocks,
+// and gets a search of its own unless that leaves it far behind.
 func fitMDL(ctx context.Context, data *sample, options Options, result *Result) (independent, error) {
+	const searchUnits, trialUnits = 100, 10
 	g := data.Graph
-	var candidates []candidate
-	if options.DegreeCorrected != Corrected {
-		candidates = append(candidates, candidate{model: description.Model{Nested: !options.Flat}})
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("searching for blocks", searchUnits+trialUnits)
+	options.advise(progress)
+	minimise := func(c *candidate) {
+		part, finish := analysis.Part(ctx, searchUnits)
+		defer finish()
+		c.minimise(part, g, options)
 	}
-	if options.DegreeCorrected != Plain {
-		candidates = append(candidates, candidate{model: description.Model{Nested: !options.Flat, Corrected: true}})
+	candidates, undivided := candidatesFor(g, options)
+	minimise(&candidates[0])
+	if len(candidates) > 1 && ctx.Err() == nil {
+		part, finish := analysis.Part(ctx, trialUnits)
+		needsSearch := candidates[1].challenge(part, g, options, &candidates[0])
+		finish()
+		if needsSearch {
+			progress.Expect(searchUnits)
+			minimise(&candidates[1])
+		}
 	}
-	analysis.ProgressOf(ctx).Begin("sweeps in search of blocks", 0)
-	analysis.Parallel(len(candidates), func(i int) { candidates[i].minimise(ctx, g, options) })
 	if err := ctx.Err(); err != nil {
 		return independent{}, err
 	}
 	best := candidates[0]
-	undivided := math.Inf(1)
 	for _, c := range candidates {
 		if c.model.Corrected {
 			result.CorrectedLength = analysis.Float(c.length)
 		} else {
 			result.PlainLength = analysis.Float(c.length)
 		}
-		undivided = min(undivided, g.Length(c.model, [][]int32{oneBlock(g)}))
-		if c.length < best.length-g.Rounding() {
+		if c.length < best.length-g.Rounding() || !c.model.Corrected && c.length <= best.length+g.Rounding() {
 			best = c
 		}
 	}
@@ -51,6 +64,24 @@ func fitMDL(ctx context.Context, data *sample, options Options, result *Result) 
 	result.OneBlockLength = analysis.Float(undivided)
 	result.describe(data, best.levels)
 	return best.apart, nil
+}
+
+// candidatesFor returns the models that the options allow, first the one in which a single block is shorter, and that length.
+func candidatesFor(g *description.Graph, options Options) (candidates []candidate, undivided float64) {
+	undivided = math.Inf(1)
+	for _, corrected := range []bool{false, true} {
+		if options.DegreeCorrected != Shorter && corrected != (options.DegreeCorrected == Corrected) {
+			continue
+		}
+		c := candidate{model: description.Model{Nested: !options.Flat, Corrected: corrected}}
+		length := g.Length(c.model, [][]int32{oneBlock(g)})
+		candidates = append(candidates, c)
+		if length < undivided-g.Rounding() {
+			slices.Reverse(candidates)
+			undivided = length
+		}
+	}
+	return candidates, undivided
 }
 
 // describe fills in a hierarchy, and the estimates of its blocks.
@@ -88,8 +119,15 @@ func oneBlock(g *description.Graph) []int32 {
 func (c *candidate) minimise(ctx context.Context, g *description.Graph, options Options) {
 	corrected := c.model.Corrected
 	var pair [2]*search
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("", len(pair)*(1+c.laterRounds(g, options.Effort, 0)))
 	together := func(work func(i int, s *search)) {
-		analysis.Parallel(len(pair), func(i int) { work(i, pair[i]) })
+		analysis.Parallel(len(pair), func(i int) {
+			part, finish := analysis.Part(ctx, 1)
+			defer finish()
+			pair[i].begin(part)
+			work(i, pair[i])
+		})
 		if pair[1].best.length < pair[0].best.length {
 			pair[0], pair[1] = pair[1], pair[0]
 		}
@@ -109,15 +147,15 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 		return
 	}
 	for _, s := range pair {
-		c.apart.blocks = append(c.apart.blocks, s.best.levels()[0])
+		c.apart.blocks = append(c.apart.blocks, s.found().levels()[0])
 	}
 
-	gap := (pair[1].best.length - pair[0].best.length) / (pair[0].best.length + g.FixedCost(corrected))
-	rounds := c.laterRounds(g, options.Effort, gap)
+	c.spread = pair[1].best.length - pair[0].best.length
+	rounds := c.laterRounds(g, options.Effort, c.spread/(pair[0].best.length+g.FixedCost(corrected)))
+	progress.Expect(len(pair) * rounds)
 	c.apart.unfinished = rounds > 0
 	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
-		leader := pair[0].best
-		leader.labels = slices.Clone(leader.labels)
+		leader := pair[0].found()
 		together(func(i int, s *search) {
 			switch own := s.best.labels; {
 			case i == 0:
@@ -125,7 +163,7 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 				s.refine(round)
 			case round%2 == 1:
 				s.best = noSnapshot()
-				s.intersect(leader, own)
+				s.intersect(leader.reordered(s.given), own)
 				s.mergeDown()
 				s.refine(round)
 			default:
@@ -140,8 +178,16 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 		})
 	}
 	if ctx.Err() == nil {
-		c.levels = pair[0].best.levels()
-		c.length = g.Length(c.model, c.levels)
+		c.keep(g, pair[0].found())
+	}
+}
+
+// keep takes a snapshot, unless the candidate has a shorter one.
+func (c *candidate) keep(g *description.Graph, found snapshot) {
+	levels := found.levels()
+	length := g.Length(c.model, levels)
+	if c.levels == nil || length < c.length {
+		c.best, c.levels, c.length = found, levels, length
 	}
 }
 
@@ -178,6 +224,7 @@ func (s *search) start(blocks int, parity bool) {
 	if first < blocks && s.best.blocks > first/4 {
 		s.agglomerate(blocks, parity)
 	}
+	s.forecast = 5 * s.work / 2 // what follows takes about as long again, and a half
 	if parity {
 		s.resplitBySpectrum()
 	}
@@ -191,9 +238,10 @@ func (s *search) agglomerate(blocks int, parity bool) {
 	}
 	s.growCells(blocks, parity)
 	s.fill(s.minBlocks)
-	for range 3 {
-		s.sweep(0)
-	}
+	s.sweep(0)
+	s.sweep(0)
+	s.renumberIfLarge()
+	s.sweep(0)
 	s.mergeDown()
 }
 
@@ -234,6 +282,7 @@ func (s *search) refine(round int) {
 	}
 	s.loadNested(s.best.labels, s.best.above, min(s.best.blocks/2+4, MaxBlocks+1-s.best.blocks))
 	s.anneal()
+	annealed := s.length
 	for rule := range splitRules {
 		for _, r := range slices.Clone(s.used) {
 			s.trySplit(r, rule)
@@ -249,7 +298,10 @@ func (s *search) refine(round int) {
 	} else if s.tree != nil {
 		s.regroup(hierarchy.Search.Improve)
 	}
-	s.anneal()
+	const slight = 1e-4 // nats an edge: a gain that leaves nothing new to anneal
+	if !s.hasLargeBlocks() || annealed-s.length > slight*float64(s.Edges) {
+		s.anneal()
+	}
 }
 
 // anneal sweeps at falling temperatures: the simulated annealing of Kirkpatrick, Gelatt and Vecchi, Science 220, 671 (1983).
@@ -262,6 +314,6 @@ func (s *search) anneal() {
 	for step := steps - 1; step > 0; step-- {
 		s.sweepUncertain(hottest * float64(step) / steps)
 	}
-	s.sweep(0)
+	s.sweepAgain(0)
 	s.keepIfShorter()
 }

@@ -17,9 +17,20 @@ type merge struct {
 // exists reports whether a partner was found. The only block of a mode has none.
 func (m merge) exists() bool { return !math.IsInf(m.delta, 1) }
 
+// mergeRounds makes a round of merges. Large blocks can be judged without a sweep between the rounds, which would cost far more
+// than they do. So for these it goes on, until half of them are gone, while a round gains three times what the last sweeps did.
+// Where it gains less, the sweeps may be bringing a weak pattern out.
+func (s *search) mergeRounds(sweepsGain float64) {
+	half := max(s.blocks()/2, s.minBlocks)
+	for more := true; more; {
+		before := s.length
+		more = s.mergeRound() && s.hasLargeBlocks() && s.blocks() > half && before-s.length > 3*sweepsGain && !s.stopped()
+	}
+}
+
 // mergeRound makes the best merges, with each block in at most one. It removes up to a quarter of the blocks while
-// merges shorten the description, and about a twentieth when they do not.
-func (s *search) mergeRound() {
+// merges shorten the description, and about a twentieth when they do not. It reports whether more than the least paid.
+func (s *search) mergeRound() (more bool) {
 	blocks := s.blocks()
 	merges := s.likelyMerges()
 	atMost := min(max(blocks/4, 1), blocks-s.minBlocks)
@@ -33,6 +44,7 @@ func (s *search) mergeRound() {
 		if !taken[m.r] && !taken[m.t] {
 			taken[m.r], taken[m.t] = true, true
 			s.absorb(m.r, m.t)
+			s.unsettle(m.r)
 			done++
 			if done == atMost {
 				break
@@ -41,6 +53,14 @@ func (s *search) mergeRound() {
 	}
 	if 2*s.blocks() < s.capacity { // closes the gaps in the matrix
 		s.reload(0)
+	}
+	return done > atLeast
+}
+
+// unsettle forgets what was learnt about the nodes of a block that has changed.
+func (s *search) unsettle(r int32) {
+	for _, v := range s.members[r] {
+		s.margin[v], s.futile[v] = 0, 0
 	}
 }
 
@@ -80,11 +100,14 @@ func (s *search) bestPartner(r, excluded int32) merge {
 			others := slices.DeleteFunc(slices.Clone(s.used), func(t int32) bool { return t == r })
 			s.addCandidate(highestScoring(others, s.scoreRow(0, r)))
 		}
-		for range tries {
-			v := s.members[r][s.random.Int32N(s.size(r))]
-			u, _ := s.RandomNeighbour(v, s.random.Uint32())
+		var nodes [tries]int32
+		for k := range nodes {
+			nodes[k] = s.members[r][s.random.Int32N(s.size(r))]
+		}
+		for k, similar := range s.drawSimilar(nodes[:], 1) {
+			u, _ := s.RandomNeighbour(nodes[k], s.random.Uint32())
 			s.addCandidate(s.label[u])
-			s.addCandidate(s.similarBlock(v))
+			s.addCandidate(s.label[similar])
 		}
 		for len(s.candidates) < 3 {
 			s.addCandidate(s.used[s.random.IntN(s.blocks())])

@@ -118,7 +118,7 @@ func TestNoIterationLowersTheBound(t *testing.T) {
 	for seed := range uint64(8) {
 		random := analysis.Random(seed, 0)
 		net := randomNetwork(random, 40, 0.15, seed&1 != 0, 1)
-		data := newSample(net, Options{Holdout: network.Holdout{Folds: int(seed & 2)}})
+		data := newSample(net, Options{Method: VEM, Holdout: network.Holdout{Folds: int(seed & 2)}})
 		labels := make([]int32, 40)
 		for v := range labels {
 			labels[v] = random.Int32N(4)

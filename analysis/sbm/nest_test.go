@@ -101,7 +101,7 @@ func TestExhaustiveSearchSeldomFindsAShorterHierarchy(t *testing.T) {
 		if seed%3 == 2 {
 			net = randomTwoMode(random, 7, 0.5, 60)
 		}
-		options := Options{Seed: seed, Weights: CountWeights, DegreeCorrected: Plain}
+		options := Options{Seed: ^seed, Weights: CountWeights, DegreeCorrected: Plain}
 		g, least := options.graph(net), math.Inf(1)
 		everyHierarchy(nil, modesOf(g), func(levels [][]int32) {
 			least = min(least, g.Length(description.Model{Nested: true}, levels))

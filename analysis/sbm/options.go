@@ -51,6 +51,7 @@ const (
 const (
 	optionDegreeCorrected analysis.Option = "degree_corrected"
 	optionEffort          analysis.Option = "effort"
+	optionFlat            analysis.Option = "flat"
 	optionK               analysis.Option = "k"
 	optionMethod          analysis.Option = "method"
 	optionWeights         analysis.Option = "weights"
@@ -162,6 +163,16 @@ func (o Options) checkVEMWork(net *network.Network) error {
 			net.EdgeCount(), optionMethod.Set("vem"), affordable, optionK, optionMethod.Set("mdl"))
 	}
 	return nil
+}
+
+// advise names the option that would shorten a search by description length.
+func (o Options) advise(progress *analysis.Progress) {
+	switch {
+	case o.Effort > 1:
+		progress.Advise("a smaller %s would shorten it", optionEffort)
+	case !o.Flat:
+		progress.Advise("%s would shorten it, but can miss small blocks", optionFlat)
+	}
 }
 
 func (o Options) blockLimit() int {

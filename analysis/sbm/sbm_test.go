@@ -272,3 +272,21 @@ func TestAFitCanBeStoppedAtAnyPoint(t *testing.T) {
 func nextOfFive(r, s int) bool { return (r+1)%5 == s }
 
 func everyPair(_, _ int32) bool { return true }
+
+// The second model is only tried on the first's blocks, which must not cost it a win.
+func TestTheChoiceOfModelIsThatOfTwoFullSearches(t *testing.T) {
+	for name, model := range map[string]planted{
+		"core":            {sizes: []int{400, 1600}, rate: func(r, s int) float64 { return []float64{0.05, 0.01, 0.002}[r+s] }},
+		"unequal density": {sizes: []int{200, 500, 1300}, rate: where(same, 0.02, 0.001)},
+		"hubs":            {sizes: equalSizes(4, 500), rate: where(same, 0.02, 0.001), hubs: true},
+	} {
+		net, _ := model.draw(1)
+		both := must(Fit(t.Context(), net, Options{}))
+		for _, correction := range []Correction{Plain, Corrected} {
+			alone := must(Fit(t.Context(), net, Options{DegreeCorrected: correction}))
+			if both.DescriptionLength > alone.DescriptionLength+5 {
+				t.Errorf("%s: %g, but %g with %q", name, both.DescriptionLength, alone.DescriptionLength, correction)
+			}
+		}
+	}
+}

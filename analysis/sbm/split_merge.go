@@ -8,18 +8,22 @@ import (
 // try makes a trial: it runs a series of moves, and undoes them unless they leave an allowed and shorter partition.
 func (s *search) try(moves func()) {
 	before := s.length
+	s.beforeTrial = before
 	s.journal = s.journal[:0]
 	s.onTrial = true
 	moves()
 	s.onTrial = false
+	s.countWork(len(s.journal))
 	if s.allowed() && s.length < before-100*s.tolerance {
 		return
 	}
 	for _, step := range s.journal { // a node's first step says where it came from
-		if !s.queued[step.node] && !s.stopped() {
-			s.queued[step.node] = true
-			s.move(step.node, step.from)
+		if !s.queued[step.node] && s.label[step.node] != step.from && !s.stopped() {
+			var pending pendingMove
+			s.beginMove(step.node, &pending)
+			s.applyMove(&pending, step.from, 0)
 		}
+		s.queued[step.node] = true
 	}
 	for _, step := range s.journal {
 		s.queued[step.node] = false
@@ -103,8 +107,10 @@ func (s *search) grow(nodes []int32, part, want int32, twoSteps bool) {
 	}
 }
 
-// exchange moves nodes between blocks a and b, emptying neither, until a pass over them gains little.
+// exchange moves nodes between blocks a and b, emptying neither, until a pass over them gains little. Each pass gains
+// a fraction of the one before, so among many nodes it also stops if two more like the last would not save the trial.
 func (s *search) exchange(nodes []int32, a, b int32) {
+	const slack = 100 // nats that the rest of a trial may make up
 	var pending pendingMove
 	for range 6 {
 		before := s.length
@@ -123,7 +129,10 @@ func (s *search) exchange(nodes []int32, a, b int32) {
 				s.cancelMove(&pending)
 			}
 		}
-		if before-s.length < 1+0.002*float64(len(nodes)) {
+		s.countWork(len(nodes) / 2)
+		gain := before - s.length
+		hopeless := s.onTrial && len(nodes) >= largeBlock && s.length-s.beforeTrial > 2*gain+slack
+		if gain < 1+0.002*float64(len(nodes)) || hopeless {
 			return
 		}
 	}
@@ -142,21 +151,34 @@ func (s *search) join(r, t int32) {
 // canSplit reports whether block r has two nodes and there is a slot for the second.
 func (s *search) canSplit(r int32) bool { return s.size(r) > 1 && len(s.unused) > 0 && !s.stopped() }
 
+// slotBeside returns the empty slot that is next to be used, and puts it in the group of block r.
+func (s *search) slotBeside(r int32) int32 {
+	slot := s.unused[len(s.unused)-1]
+	if s.tree != nil {
+		s.groupOf[slot] = s.groupOf[r]
+	}
+	return slot
+}
+
 // trySplit splits block r. If one of the halves is better joined to a third block, it goes there.
 func (s *search) trySplit(r int32, rule splitRule) {
-	if !s.canSplit(r) {
+	if !s.canSplit(r) || s.wasFutile(r, rule) {
 		return
 	}
 	s.try(func() {
 		before := s.length
-		if s.tree != nil {
-			s.groupOf[s.unused[len(s.unused)-1]] = s.groupOf[r]
-		}
+		s.slotBeside(r)
 		nodes, part := s.split(r, rule)
 		saving := s.saving(s.Mode(nodes[0])) + s.treeSaving(r, part)
 		best := merge{delta: math.Inf(1)}
 		for _, half := range []int32{r, part} {
 			if m := s.bestPartner(half, r+part-half); m.delta < best.delta {
+				best = m
+			}
+		}
+		if s.TwoMode() && s.blocks() > s.maxBlocks { // the block too many may go from either mode
+			m := s.bestPartner(s.used[s.random.IntN(s.blocks())], noBlock)
+			if m.mode != s.Mode(nodes[0]) && m.delta-s.savingOf(m) < best.delta-s.savingOf(best) {
 				best = m
 			}
 		}
@@ -166,7 +188,22 @@ func (s *search) trySplit(r int32, rule splitRule) {
 		if s.length-before < saving {
 			s.relax(nodes)
 		}
+		if len(nodes) >= 2*largeBlock && s.length-before > 0.95*saving {
+			for _, v := range nodes {
+				s.futile[v] |= 1 << rule
+			}
+		}
 	})
+}
+
+// wasFutile reports whether nine in ten of a block's nodes were in a futile split by this rule. A split is futile if its block is
+// so large that luck plays little part, and it would hardly have paid even if blocks were free.
+func (s *search) wasFutile(r int32, rule splitRule) bool {
+	tried := int32(0)
+	for _, v := range s.members[r] {
+		tried += int32(s.futile[v] >> rule & 1)
+	}
+	return s.size(r) >= 2*largeBlock && tried > s.size(r)-s.size(r)/10 && s.blocks() < s.maxBlocks
 }
 
 // tryResplit joins block r to its best partner and splits the two anew.
@@ -175,7 +212,7 @@ func (s *search) tryResplit(r int32, rule splitRule) {
 		return
 	}
 	m := s.bestPartner(r, noBlock)
-	if !m.exists() {
+	if !m.exists() || s.areDistinct(m) {
 		return
 	}
 	s.try(func() {
@@ -186,6 +223,12 @@ func (s *search) tryResplit(r int32, rule splitRule) {
 			s.relax(nodes)
 		}
 	})
+}
+
+// areDistinct reports whether two large blocks differ so clearly that a new split of them would only find them again.
+func (s *search) areDistinct(m merge) bool {
+	nodes := s.size(m.r) + s.size(m.t)
+	return nodes >= 2*largeBlock && m.delta > max(float64(nodes), 8*s.savingOf(m))
 }
 
 // tryMerge joins block r to its best partner, and lets their nodes go where they then fit best.

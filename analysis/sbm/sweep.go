@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"blockfit/analysis"
@@ -19,32 +20,59 @@ type search struct {
 	minBlocks, maxBlocks int     // bounds on the number of blocks
 	tolerance            float64 // changes smaller than this are rounding
 
-	best snapshot // the shortest allowed partition so far
+	work, forecast int // the visits of nodes since begin, and how many are expected in all
+
+	given []int32  // by node: its number in the graph that the search was given; see renumber
+	best  snapshot // the shortest allowed partition so far
 
 	margin []float32 // by node: the least delta of any move at its last visit
+	futile []uint8   // by node: a bit for each splitRule by which a split of its block was futile
 	gumbel *[256]float64
 
 	candidates   []int32
 	wantedMode   int   // of the candidates
 	lastProposed []int // by block: the last visit at which it was a candidate
 	visits       int
+	walks        []walk  // scratch of drawSimilar
+	similar      []int32 // its result
 
-	queue   []int32 // the nodes that relax has yet to visit
-	queued  []bool
-	journal []step // the moves of the trial under way, if any
-	onTrial bool
+	queue       []int32 // the nodes that a sweep or relax has yet to visit
+	queued      []bool
+	journal     []step // the moves of the trial under way, if any
+	onTrial     bool
+	beforeTrial float64 // the length
 }
 
 // A step records a move, so that it can be undone.
 type step struct{ node, from int32 }
 
 func newSearch(ctx context.Context, g *description.Graph, corrected bool, fewest, most int, random *rand.Rand) *search {
+	given := make([]int32, g.Nodes)
+	for v := range given {
+		given[v] = int32(v)
+	}
 	return &search{
 		state: newState(g, corrected), ctx: ctx, random: random, minBlocks: fewest, maxBlocks: most,
-		tolerance: g.Rounding(), best: noSnapshot(),
+		tolerance: g.Rounding(), best: noSnapshot(), given: given,
 		lastProposed: make([]int, min(2*g.Nodes, MaxBlocks)+8),
 		margin:       make([]float32, g.Nodes), gumbel: gumbel(), queued: make([]bool, g.Nodes),
+		futile: make([]uint8, g.Nodes),
 	}
+}
+
+// begin starts a stretch of work, which reports its progress to a context.
+func (s *search) begin(ctx context.Context) {
+	const usualSweeps = 60
+	s.ctx, s.work, s.forecast = ctx, 0, usualSweeps*s.Nodes
+	analysis.ProgressOf(ctx).Begin("", s.forecast)
+}
+
+// countWork reports some visits. A search that outlasts its forecast is taken to have a sixth of its work left.
+func (s *search) countWork(visits int) {
+	s.work += visits
+	progress := analysis.ProgressOf(s.ctx)
+	progress.Add(visits)
+	progress.Expect(max(s.forecast-s.work, s.work/5))
 }
 
 func (s *search) stopped() bool { return s.ctx.Err() != nil }
@@ -52,35 +80,69 @@ func (s *search) stopped() bool { return s.ctx.Err() != nil }
 // sweep visits every node once.
 func (s *search) sweep(temperature float64) { s.sweepBelow(float32(math.Inf(1)), temperature) }
 
-// sweepUncertain skips most of the nodes for which every move, at their last visit, would have cost over 10 nats.
-func (s *search) sweepUncertain(temperature float64) {
-	const firm = 10 // nats
-	s.sweepBelow(firm, temperature)
+// largeBlock is the number of nodes from which a block's counts are steady: a few moves hardly change what its nodes prefer,
+// and luck plays little part in how it splits. The search then need not look twice at what it has found to be clear.
+const largeBlock = 250
+
+func (s *search) hasLargeBlocks() bool { return s.Nodes >= largeBlock*s.blocks() }
+
+// A node is firm if every move, at its last visit, would have cost over so many nats.
+const firm = 10
+
+// sweepUncertain skips most of the firm nodes.
+func (s *search) sweepUncertain(temperature float64) { s.sweepBelow(firm, temperature) }
+
+// sweepAgain visits every node, except that among large blocks it skips most of those that are twice as firm.
+func (s *search) sweepAgain(temperature float64) {
+	if s.hasLargeBlocks() {
+		s.sweepBelow(2*firm, temperature)
+	} else {
+		s.sweep(temperature)
+	}
 }
 
-// sweepBelow visits the nodes whose margin is below a limit, and one in eight of the rest.
+// sweepBelow visits the nodes whose margin is below a limit, and one in eight of the rest. Among large blocks, that is one in
+// 32 of those above twice the limit.
 func (s *search) sweepBelow(limit float32, temperature float64) {
-	turn := s.random.Int32N(8)
-	for v := range int32(s.Nodes) {
-		if v%1024 == 0 && s.stopped() {
-			return
-		}
-		if s.margin[v] <= limit || v%8 == turn {
-			s.visit(v, temperature)
+	turn, large := s.random.Int32N(32), s.hasLargeBlocks()
+	s.queue = s.queue[:0]
+	for v, margin := range s.margin {
+		inTurn := int32(v)%8 == turn%8 && (!large || margin <= 2*limit || int32(v)%32 == turn)
+		if margin <= limit || inTurn {
+			s.queue = append(s.queue, int32(v))
 		}
 	}
-	analysis.ProgressOf(s.ctx).Add(1)
+	s.visitAll(s.queue, temperature, func(int32, bool) {})
+}
+
+// visitAll visits some nodes in order, and says after each whether it moved.
+func (s *search) visitAll(nodes []int32, temperature float64, after func(v int32, moved bool)) {
+	const batchSize = 64
+	defer s.countWork(len(nodes))
+	for batch := range slices.Chunk(nodes, batchSize) {
+		if s.stopped() {
+			return
+		}
+		each := 1 + len(s.ModeSizes)
+		if max(s.blocksIn[0], s.blocksIn[1]) <= fewBlocks { // a visit opens no block
+			each = 0
+		}
+		similar := s.drawSimilar(batch, each)
+		for k, v := range batch {
+			after(v, s.visit(v, similar[k*each:][:each], temperature))
+		}
+	}
 }
 
 // visit moves v to the best of a few candidate blocks if that shortens the description. Above temperature 0 it draws
 // among them with weights exp(-delta/temperature), by the Gumbel-max trick: add Gumbel noise to each, and take the best.
-func (s *search) visit(v int32, temperature float64) (moved bool) {
+func (s *search) visit(v int32, similar []int32, temperature float64) (moved bool) {
 	if s.size(s.label[v]) == 1 && s.blocks() <= s.minBlocks {
 		return false
 	}
 	var pending pendingMove
 	s.beginMove(v, &pending)
-	s.propose(&pending)
+	s.propose(&pending, similar)
 	bits := s.random.Uint64()
 	noise := func() float64 {
 		bits = bits>>7 | bits<<57
@@ -118,83 +180,6 @@ var gumbel = sync.OnceValue(func() *[256]float64 {
 	return &quantiles
 })
 
-// propose lists the candidate blocks for a move. Some are the blocks of the node's neighbours, which finds communities.
-// Others have edges to the same blocks as the node has, which finds every other pattern.
-func (s *search) propose(pending *pendingMove) {
-	s.beginCandidates(pending.from)
-	if s.blocksIn[s.wantedMode] <= 4 {
-		for _, r := range s.used {
-			s.addCandidate(r)
-		}
-		return
-	}
-	if s.TwoMode() { // its neighbours' blocks are closed to it
-		for range 3 {
-			s.addCandidate(s.similarBlock(pending.node))
-		}
-		return
-	}
-	for i := range s.counts {
-		c := &s.counts[i]
-		if len(c.neighbourBlocks) <= 2 {
-			for _, t := range c.neighbourBlocks {
-				s.addCandidate(t)
-			}
-			continue
-		}
-		heaviest := c.neighbourBlocks[0]
-		for _, t := range c.neighbourBlocks[1:] {
-			if c.toBlock[t] > c.toBlock[heaviest] {
-				heaviest = t
-			}
-		}
-		s.addCandidate(heaviest)
-		if s.Scored() {
-			s.addCandidate(highestScoring(c.neighbourBlocks, c.scoreToBlock))
-		}
-		u, _ := s.RandomNeighbour(pending.node, s.random.Uint32())
-		s.addCandidate(s.label[u])
-	}
-	s.addCandidate(s.similarBlock(pending.node))
-	if 2*s.counts[0].toBlock[pending.from] <= pending.ends[0] { // most edges leave its block, so try a second similar block
-		s.addCandidate(s.similarBlock(pending.node))
-	}
-}
-
-// beginCandidates starts a list of other blocks that the nodes of block r may join.
-func (s *search) beginCandidates(r int32) {
-	s.visits++
-	s.candidates = s.candidates[:0]
-	s.lastProposed[r] = s.visits
-	if s.TwoMode() {
-		s.wantedMode = s.blockMode(r)
-	}
-}
-
-func (s *search) addCandidate(r int32) {
-	if s.lastProposed[r] != s.visits && (!s.TwoMode() || s.blockMode(r) == s.wantedMode) {
-		s.lastProposed[r] = s.visits
-		s.candidates = append(s.candidates, r)
-	}
-}
-
-// similarBlock draws a block whose edges go where those of v do, much as Peixoto (2014) proposes moves. It steps to a
-// neighbour, and then back along an edge of that neighbour or of another member of its block. One time in 16 it draws
-// any block.
-func (s *search) similarBlock(v int32) int32 {
-	first, second := s.random.Uint64(), s.random.Uint64()
-	u, back := s.RandomNeighbour(v, uint32(first>>32))
-	if first&1 == 0 {
-		members := s.members[s.label[u]]
-		u = members[description.Scale(uint32(first), len(members))]
-	}
-	row := s.Sides[back].Row(int(u))
-	if len(row) == 0 || second&15 == 0 {
-		return s.used[description.Scale(uint32(second>>32), s.blocks())]
-	}
-	return s.label[row[description.Scale(uint32(second>>32), len(row))]]
-}
-
 func (s *search) commit(pending *pendingMove, to int32, delta float64) {
 	if s.onTrial {
 		s.journal = append(s.journal, step{pending.node, pending.from})
@@ -213,22 +198,19 @@ func (s *search) move(v, to int32) {
 
 // relax visits the given nodes, then the neighbours of those that moved, and so on for a few rounds.
 func (s *search) relax(nodes []int32) {
-	rounds := 3
+	const rounds = 3
 	s.queue = s.queue[:0]
 	for _, v := range nodes {
 		s.enqueue(v)
 	}
-	for round := 1; len(s.queue) > 0; round++ {
+	for round := 1; round <= rounds; round++ {
 		waiting := len(s.queue)
-		for k, v := range s.queue[:waiting] {
+		s.visitAll(s.queue[:waiting], 0, func(v int32, moved bool) {
 			s.queued[v] = false
-			if k%1024 == 0 && s.stopped() {
-				rounds = 0
-			}
-			if round <= rounds && s.visit(v, 0) && round < rounds {
+			if moved && round < rounds {
 				s.enqueueNeighbours(v)
 			}
-		}
+		})
 		s.queue = append(s.queue[:0], s.queue[waiting:]...)
 	}
 }

@@ -89,12 +89,12 @@ func TestOnlyDenseBlocksAreCalledCommunities(t *testing.T) {
 func TestDescriptionLengthIsSetAgainstTheAlternatives(t *testing.T) {
 	r := sbm.Result{Blocks: 2, DescriptionLength: 500, PlainLength: 500, CorrectedLength: 530, OneBlockLength: 620}
 	reporttest.Contains(t, finding(&r), "under the plain model", "120.0 nats less than a single",
-		"degree-corrected model needs 530.0")
+		"degree-corrected model takes 530.0")
 	reporttest.Contains(t, Headline(&r), "2 blocks, DL 500.0 (plain)")
 
 	r.DegreeCorrected, r.DescriptionLength, r.OneBlockLength = true, 530, 410
 	reporttest.Contains(t, finding(&r), "single block needs 120.0 nats less, so the data do not support",
-		"plain model needs 500.0")
+		"plain model takes 500.0")
 	reporttest.Contains(t, Headline(&r), "(corrected)")
 
 	r.Blocks, r.PlainLength = 1, analysis.NoFloat()

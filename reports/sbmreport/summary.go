@@ -157,7 +157,7 @@ func finding(r *sbm.Result) string {
 			block, document.Number(math.Abs(float64(saved))))
 	}
 	if otherLength.Exists() {
-		text += fmt.Sprintf(" The %s model needs %s.", other, document.Number(otherLength))
+		text += fmt.Sprintf(" The shortest found under the %s model takes %s.", other, document.Number(otherLength))
 	}
 	return text
 }

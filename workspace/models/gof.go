@@ -30,6 +30,7 @@ type Gof struct {
 	chosenMap      bool // whether the run is a map that chose among candidates
 	crossValidated bool // whether the run is of known blocks, and chose lambda so
 	hasTerms       bool
+	searchedBlocks bool // whether the run is a stochastic block model
 }
 
 func (*Gof) Kind() Kind {
@@ -75,12 +76,12 @@ func (*Gof) Revisions() []Revision {
 		},
 	}, {
 		Algorithm: 5,
-		Change:    filledFolds + ", and " + BoundedDraws,
+		Change:    "unknown blocks are refitted by another search, " + filledFolds + ", and " + BoundedDraws,
 		AltersIn: func(_ *Run, refit Model) []string {
 			if refit.(*Gof).hasTerms {
 				return []string{""}
 			}
-			if refit.(*Gof).crossValidated {
+			if refit.(*Gof).crossValidated || refit.(*Gof).searchedBlocks {
 				return []string{"statistics[].excess", "statistics[].fails"}
 			}
 			return nil
@@ -133,6 +134,7 @@ func (m *Gof) Fit(ctx context.Context, in *Inputs) error {
 		return err
 	}
 	m.chosenMap = choseItsMap(run)
+	_, m.searchedBlocks = run.Model.(*SBM)
 	m.crossValidated, m.hasTerms = crossValidated(run), run.HasTerms()
 	options := m.Options.Options
 	options.Seed = in.Seed

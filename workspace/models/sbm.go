@@ -20,12 +20,14 @@ type SBM struct {
 	Result  *sbm.Result
 }
 
-func (*SBM) Kind() Kind { return Kind{Name: "sbm", Title: "Stochastic block model", Algorithm: 2} }
+func (*SBM) Kind() Kind { return Kind{Name: "sbm", Title: "Stochastic block model", Algorithm: 3} }
 
 func (*SBM) Revisions() []Revision {
 	return []Revision{{
 		Algorithm: 2, Change: "a new fit is nested and models the weights, while this run stays flat",
 		Model: `{"flat": true}`, Alters: []string{"nested", "warnings"},
+	}, {
+		Algorithm: 3, Change: "the search takes a shorter path, and so can end in other blocks", Alters: []string{""},
 	}}
 }
 
