@@ -70,8 +70,8 @@ func scoreFold(
 	if err != nil {
 		return nil, Refits{}, err
 	}
-	uncounted, finish := analysis.Part(ctx, 0)
-	ml, point, err := fitML(uncounted, training, settings)
+	fitting, finish := analysis.Part(ctx, mlWork)
+	ml, point, err := fitML(fitting, training, settings)
 	finish()
 	if err != nil {
 		return nil, Refits{}, err

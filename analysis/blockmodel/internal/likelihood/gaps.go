@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"blockfit/analysis"
 	"blockfit/analysis/terms"
 )
@@ -16,10 +18,17 @@ import (
 // puts in the dyad as it is.
 type gap struct {
 	i, j  int32 // one of the pairs
-	k, l  int32 // their classes
-	pair  int
 	count float64
 	x     []terms.Entry
+}
+
+// A gapRun is the gaps in one pair of blocks, with what the inner loops read laid side by side.
+type gapRun struct {
+	pair    int
+	from    int // its place among all gaps
+	gaps    []gap
+	classes [][2]int32
+	counts  []float64
 }
 
 // eachListed visits the unobserved pairs that no non-respondent accounts for.
@@ -110,9 +119,7 @@ func (m *Model) findGaps() {
 	addWith := func(row *terms.Row, i, j int32, count float64) {
 		row.Load(i, []int32{j})
 		x := slices.DeleteFunc(row.Entries(0), func(e terms.Entry) bool { return e.Value == 0 })
-		m.gaps = append(m.gaps, gap{
-			i: i, j: j, k: m.Classes.Of[i], l: m.Classes.Of[j], pair: m.PairOf(i, j), count: count, x: slices.Clone(x),
-		})
+		m.gaps = append(m.gaps, gap{i: i, j: j, count: count, x: slices.Clone(x)})
 	}
 	add := func(i, j int32, count float64) { addWith(summed, i, j, count) }
 	m.eachTie(func(i, j int32) {
@@ -133,24 +140,80 @@ func (m *Model) findGaps() {
 			add(i, i, size(i)*(size(i)-1)/2)
 		}
 	}
+	m.sortGaps()
+}
+
+// sortGaps puts the gaps in runs. The effects that a run reads are then those of two blocks, and stay in the cache.
+func (m *Model) sortGaps() {
+	sizes := make([]int, m.Pairs.Len())
+	for _, g := range m.gaps {
+		sizes[m.PairOf(g.i, g.j)]++
+	}
+	runs, sorted, from := make([]gapRun, len(sizes)), make([]gap, len(m.gaps)), 0
+	classes, counts := make([][2]int32, len(sorted)), make([]float64, len(sorted))
+	for c, size := range sizes {
+		runs[c] = gapRun{c, from, sorted[from:from], classes[from : from+size], counts[from : from+size]}
+		from += size
+	}
+	for _, g := range m.gaps {
+		run := &runs[m.PairOf(g.i, g.j)]
+		run.classes[len(run.gaps)], run.counts[len(run.gaps)] = [2]int32{m.Classes.Of[g.i], m.Classes.Of[g.j]}, g.count
+		run.gaps = append(run.gaps, g)
+	}
+	m.gaps, m.gapRuns = sorted, slices.Clone(slices.DeleteFunc(runs, func(run gapRun) bool { return len(run.gaps) == 0 }))
 }
 
 // subtractGaps takes the gaps out of the moments, and keeps the weight of each.
 func (p *Point) subtractGaps() {
 	m := p.Model
-	beta, phi := m.Terms(p.Theta), m.Phi(p.Theta)
-	for at := range m.gaps {
-		g := &m.gaps[at]
-		k, l, c := g.k, g.l, g.pair
-		b, mean, variance := m.Family.Cumulants(math.Exp(p.Theta[k] + p.Theta[l] + phi[c] + terms.Dot(g.x, beta)))
-		mean, variance = g.count*mean, g.count*variance
-		p.gapWeight[at] = variance
-		for _, class := range [2]int32{k, l} {
-			p.Expected[class] -= mean
-			p.EffectWeight[class] -= variance
-		}
-		m.addDyads(&p.Moments, c, g.x, -g.count*b, -mean, -variance)
+	if len(m.gaps) == 0 {
+		return
 	}
+	classOdds := slices.Repeat([]float64{1}, m.EffectCount)
+	ScaleByExp(classOdds, m.Effects(p.Theta))
+	var means []float64
+	for _, run := range m.gapRuns {
+		means = analysis.Resized(means, len(run.gaps))
+		weights := p.gapWeight[run.from:][:len(means)]
+		p.LogPartition -= p.gapCumulants(&run, classOdds, means, weights)
+		for at, classes := range run.classes {
+			p.Expected[classes[0]] -= means[at]
+			p.Expected[classes[1]] -= means[at]
+			p.EffectWeight[classes[0]] -= weights[at]
+			p.EffectWeight[classes[1]] -= weights[at]
+		}
+		if m.TermCount == 0 {
+			m.addDyads(&p.Moments, run.pair, nil, 0, -floats.Sum(means), -floats.Sum(weights))
+			continue
+		}
+		for at := range run.gaps {
+			m.addDyads(&p.Moments, run.pair, run.gaps[at].x, 0, -means[at], -weights[at])
+		}
+	}
+}
+
+// gapCumulants fills the total mean and weight of each gap of a run, and returns the run's part of the log-partition function.
+func (p *Point) gapCumulants(run *gapRun, classOdds, means, weights []float64) (logPartition float64) {
+	m := p.Model
+	odds, affinity := means, math.Exp(m.Phi(p.Theta)[run.pair])
+	for at, classes := range run.classes {
+		odds[at] = affinity * classOdds[classes[0]] * classOdds[classes[1]]
+	}
+	if m.TermCount > 0 {
+		eta := weights
+		for at := range run.gaps {
+			eta[at] = terms.Dot(run.gaps[at].x, m.Terms(p.Theta))
+		}
+		ScaleByExp(odds, eta)
+	}
+	if m.Family == Poisson {
+		copy(weights, floats.MulTo(means, odds, run.counts))
+		return floats.Sum(means)
+	}
+	logPartition = logistic(odds, run.counts, means, weights)
+	floats.Mul(means, run.counts)
+	floats.Mul(weights, run.counts)
+	return logPartition
 }
 
 // addDyads adds the total cumulants of dyads that are alike to all the moments but those of the effects.
@@ -163,19 +226,40 @@ func (m *Model) addDyads(moments *Moments, c int, x []terms.Entry, b, mean, vari
 	moments.AddDyads(c, x, variance)
 }
 
-// subtractGapInformation takes the gaps out of a product with the information, in the parts that the moments do not give.
+// subtractGapInformation takes the gaps out of a product with the information, in the parts that the moments do not give. It
+// skips the pairs on which v is zero, since the covariance asks for products with a single block.
 func (p *Point) subtractGapInformation(v, out []float64) {
 	m := p.Model
-	beta, phi, outTerms, outPhi := m.Terms(v), m.Phi(v), m.Terms(out), m.Phi(out)
-	for at := range m.gaps {
-		g := &m.gaps[at]
-		weight, rest := p.gapWeight[at], phi[g.pair]+terms.Dot(g.x, beta)
-		effects := weight * (v[g.k] + v[g.l])
-		for _, e := range g.x {
-			outTerms[e.Column] -= effects * e.Value
+	if len(m.gaps) == 0 {
+		return
+	}
+	isSet := func(value float64) bool { return value != 0 }
+	var moves [2 * MaxBlocks]bool
+	for r := range m.Blocks {
+		moves[r] = slices.ContainsFunc(v[m.FirstEffect[r]:m.FirstEffect[r+1]], isSet)
+	}
+	beta, outTerms := m.Terms(v), m.Terms(out)
+	termsMove := slices.ContainsFunc(beta, isSet)
+	for _, run := range m.gapRuns {
+		pair, phi, weights := m.Pairs.At(run.pair), m.Phi(v)[run.pair], p.gapWeight[run.from:][:len(run.classes)]
+		if !moves[pair.R] && !moves[pair.S] && phi == 0 && !termsMove {
+			continue
 		}
-		out[g.k] -= weight * (v[g.l] + rest)
-		out[g.l] -= weight * (v[g.k] + rest)
-		outPhi[g.pair] -= effects
+		total := 0.0
+		for at, classes := range run.classes {
+			k, l, weight, rest := classes[0], classes[1], weights[at], phi
+			first, second := v[k], v[l]
+			effects := weight * (first + second)
+			if len(beta) > 0 {
+				for _, e := range run.gaps[at].x {
+					rest += e.Value * beta[e.Column]
+					outTerms[e.Column] -= effects * e.Value
+				}
+			}
+			out[k] -= weight * (second + rest)
+			out[l] -= weight * (first + rest)
+			total += effects
+		}
+		m.Phi(out)[run.pair] -= total
 	}
 }

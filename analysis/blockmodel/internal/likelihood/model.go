@@ -51,6 +51,7 @@ type Model struct {
 	sites    *sites            // if the sums with terms can be swept
 	summed   *terms.Covariates // as the sums over strata see them: without the ties of edgecov, if those are gaps
 	gaps     []gap
+	gapRuns  []gapRun
 	actors   *actors // under mutual
 	hidden   *hidden // if some dyads are held out; Strength and Observed are then estimates for all dyads
 }
