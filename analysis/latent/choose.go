@@ -53,9 +53,9 @@ type chooser struct {
 // choose settles whatever the options leave open and tests for geometry, all by pilot fits that have some dyads hidden. It
 // returns the search for the chosen model, which carries on from its pilots.
 func (r *Result) choose(ctx context.Context, d *data, o Options) search {
-	analysis.ProgressOf(ctx).Begin("predicting hidden dyads", 0)
 	c := chooser{data: d, options: o}
 	c.folds, c.rounds = hideFolds(d, o)
+	analysis.ProgressOf(ctx).Begin("choosing the model", c.stepsLeft(1+3*analysis.OneIf(o.AutoDim)))
 	best, tested := c.chooseDim(ctx)
 	if o.Effects == AutoEffects {
 		best = c.chooseEffects(ctx, best)
@@ -106,6 +106,12 @@ func hideFolds(d *data, o Options) (folds []fold, rounds int) {
 	return folds, rounds
 }
 
+// stepsLeft returns the units of progress that remain while so many dimensions are yet to be tried.
+func (c *chooser) stepsLeft(dims int) int {
+	ofFold := dims * (search{data: c.data}.flatteningSchedule().steps + pilotSteps)
+	return len(c.folds)*(ofFold+pilotSteps*analysis.OneIf(c.options.Effects == AutoEffects)) + estimateSteps
+}
+
 func (c *chooser) fixesSD() bool { return c.options.PriorSD != 0 }
 
 // compares reports whether there is any choice between models.
@@ -124,6 +130,7 @@ func (c *chooser) chooseDim(ctx context.Context) (best, tested *trial) {
 		if failures == 2 || dim >= nodes || o.Method == MCMC && dim*nodes > maxMCMCCoordinates {
 			break
 		}
+		analysis.ProgressOf(ctx).Expect(c.stepsLeft(max(2-failures, 5-dim)))
 		t := c.tryDim(ctx, dim)
 		if dim <= DefaultDim {
 			tested = t
@@ -234,7 +241,6 @@ func (c *chooser) search(ctx context.Context, t *trial) search {
 		s.pilots = append(s.pilots, pilot.mean())
 	}
 	if o.AutoPriorSD || s.prior.hasEffects() {
-		analysis.ProgressOf(ctx).Begin("estimating the prior", 0)
 		from := t.pilots[c.likeliest(ctx, s.pilots)]
 		last := from.draws[len(from.draws)-1]
 		s.prior = c.data.estimateFrom(ctx, last, from.prior, c.fixesSD(), estimateSteps, c.random(estimateStream)).prior

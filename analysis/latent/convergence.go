@@ -62,6 +62,14 @@ func diagnoseChains(histories []*history, monitored []dyad) diagnosis {
 	return d
 }
 
+// shortfall is roughly the factor by which the draws must grow. R-hat squared exceeds 1 by an amount that falls as they do.
+func (d Diagnostics) shortfall() float64 {
+	of := func(c Check, maxRHat, minESS float64) float64 {
+		return max(minESS/c.ESS, (float64(c.RHat*c.RHat)-1)/(maxRHat*maxRHat-1))
+	}
+	return max(of(d.Intercept, MaxInterceptRHat, MinInterceptESS), of(d.Distances, MaxDistanceRHat, MinDistanceESS))
+}
+
 // hopeless reports that more draws are not worth making: even the allowed number would give less than half the
 // effective size that is needed. That must hold for the chains together, and for a leading mode that has not converged.
 func (d diagnosis) hopeless(made, allowed int) bool {

@@ -21,7 +21,7 @@ type data struct {
 // gaps list the pairs of nodes that make fewer trials than the others, in the row of the lower node.
 type gaps struct {
 	none [][]int32 // the pairs that make no trial
-	one  [][]dyad  // with direction, the missing arcs of those that make one of their two
+	one  [][]dyad  // with direction, the missing arcs of those that make one of their two, to take off a sum
 }
 
 // simplified reduces a network to what the model describes: any weight makes one edge, and so may any arc.
@@ -55,9 +55,9 @@ func (d *data) findGaps() gaps {
 				g.none[i] = append(g.none[i], j)
 			case trials == d.mostTrials():
 			case d.dyads.Contains(i, j):
-				g.one[i] = append(g.one[i], dyad{I: j, J: i})
+				g.one[i] = append(g.one[i], dyad{I: j, J: i, Weight: -1})
 			default:
-				g.one[i] = append(g.one[i], dyad{I: i, J: j})
+				g.one[i] = append(g.one[i], dyad{I: i, J: j, Weight: -1})
 			}
 		}
 	}

@@ -36,13 +36,13 @@ func (d *data) distanceBins(ctx context.Context, state State, draws []State) (bi
 	var parts [shards][most + 1]DistanceBin
 	var sums [shards]float64
 	spline := softplus.Shared()
-	d.eachDyad(ctx, state, func(shard int, dyads []dyad, weight float64) {
+	d.eachDyad(ctx, state, func(shard int, dyads []dyad) {
 		sum := 0.0
 		for _, pair := range dyads {
-			i, j := int(pair.I), int(pair.J)
+			i, j, weight := int(pair.I), int(pair.J), float64(pair.Weight)
 			distance := state.Positions.Distance(i, j)
 			piece, t := spline.Locate(state.Intercept + state.effectsOf(i, j) - distance)
-			sum += piece.Softplus(t)
+			sum += weight * piece.Softplus(t)
 			chance := piece.Logistic(t)
 			if len(draws) > 1 {
 				chance = meanProbability(draws, i, j)
@@ -51,7 +51,7 @@ func (d *data) distanceBins(ctx context.Context, state State, draws []State) (bi
 			bin.Dyads += weight
 			bin.Expected += weight * chance
 		}
-		sums[shard] += weight * sum
+		sums[shard] += sum
 	})
 	for edge := range d.net.Edges() {
 		parts[0][binOf(state.Positions.Distance(int(edge.Source), int(edge.Target)))].Edges++

@@ -63,8 +63,7 @@ func (d *data) estimateFrom(ctx context.Context, from State, pr prior, fixedSD b
 		if step%stepsPerTree == 0 {
 			e.survey()
 		}
-		e.likelihood(theta, e.gradient)
-		e.addPrior(theta, e.gradient)
+		e.roughGradient(theta, e.gradient)
 		e.maximiseScales()
 		e.move()
 		analysis.ProgressOf(ctx).Add(1)
@@ -153,7 +152,7 @@ func (e *estimator) survey() {
 	const sampling = 3 // dyads for each expected edge
 	state := e.stateOf(e.theta)
 	if e.sample != nil {
-		e.sample.stratify(state, sampling)
+		e.sample.Stratify(state.parameters(), sampling)
 	}
 	sums, squares := make([]float64, len(e.members)), make([]float64, len(e.members))
 	terms := make([]float64, len(e.members))

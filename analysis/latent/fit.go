@@ -27,16 +27,22 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 		InterceptSD: analysis.NoFloat(), ESS: analysis.NoFloat(), RHat: analysis.NoFloat(), Warnings: inputWarnings(net, o),
 		Directed: d.net.Directed(), TwoMode: net.TwoMode(),
 	}
-	s := r.choose(ctx, d, o)
-	switch {
-	case ctx.Err() != nil:
-	case o.Method == MCMC:
-		err = r.sample(ctx, s, o)
-	default:
-		err = r.maximise(ctx, s, o)
-	}
+	work := o.workOfStages(d.nodes())
+	analysis.ProgressOf(ctx).Begin("fitting the map", work.choosing+work.fitting+work.scoring)
+	o.advise(ctx)
+	var s search
+	inPart(ctx, work.choosing, func(ctx context.Context) { s = r.choose(ctx, d, o) })
+	inPart(ctx, work.fitting, func(ctx context.Context) {
+		switch {
+		case ctx.Err() != nil:
+		case o.Method == MCMC:
+			err = r.sample(ctx, s, o)
+		default:
+			err = r.maximise(ctx, s, o)
+		}
+	})
 	if err == nil && ctx.Err() == nil {
-		r.score(ctx, d)
+		inPart(ctx, work.scoring, func(ctx context.Context) { r.score(ctx, d) })
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -45,6 +51,41 @@ func Fit(ctx context.Context, net *network.Network, options Options) (*Result, e
 		return nil, err
 	}
 	return r, nil
+}
+
+// inPart does a stage that is worth some units of the job's progress.
+func inPart(ctx context.Context, units int, stage func(context.Context)) {
+	ctx, finish := analysis.Part(ctx, units)
+	defer finish()
+	stage(ctx)
+}
+
+// stageWork is roughly how the time of a fit divides.
+type stageWork struct{ choosing, fitting, scoring int }
+
+func (o Options) workOfStages(nodes int) stageWork {
+	work := stageWork{choosing: 35, fitting: 1 + 55*o.Starts/defaultStarts(nodes), scoring: 10}
+	if o.AutoDim {
+		work.choosing *= 5
+	}
+	if o.Method == MCMC {
+		work.fitting += 2 * o.Chains * (warmupDraws() + min(firstDraws, o.MaxDraws))
+	}
+	return work
+}
+
+// advise names the option that would shorten a fit most.
+func (o Options) advise(ctx context.Context) {
+	switch progress := analysis.ProgressOf(ctx); {
+	case o.Method == MCMC:
+		progress.Advise("%s would give a map far sooner, without its uncertainty", optionMethod.Set("map"))
+	case o.AutoDim || o.Dim > DefaultDim:
+		progress.Advise("%s would shorten it", optionDim.Set("2"))
+	case o.Starts > 1:
+		progress.Advise("fewer %s would shorten it", optionStarts)
+	case o.Effects != NoEffects:
+		progress.Advise("%s would shorten it a little", optionEffects.Set("none"))
+	}
 }
 
 // LogLikelihood computes afresh the log-likelihood of a state, as [Fit] reports it for each arc of a network that has
@@ -67,13 +108,14 @@ func (r *Result) maximise(ctx context.Context, s search, o Options) error {
 		r.PriorSD = analysis.NoFloat()
 		r.Estimate = MaximumLikelihood
 	}
-	modes, err := r.findModes(ctx, s, o.Starts)
+	polishes := s.nodes() <= MaxExactNodes
+	analysis.ProgressOf(ctx).Begin("climbing to the top", o.Starts+2*analysis.OneIf(polishes))
+	modes, err := r.findModes(ctx, s, o.Starts, o.Starts)
 	if err != nil {
 		return err
 	}
 	best := modes[0].State
-	if s.nodes() <= MaxExactNodes {
-		analysis.ProgressOf(ctx).Begin("climbing to the top", 0)
+	if polishes {
 		var converged bool
 		best, converged = s.polish(ctx, best)
 		switch {
@@ -98,7 +140,10 @@ func (r *Result) maximise(ctx context.Context, s search, o Options) error {
 // collapsedRadius is the size of a map within which no two edge probabilities differ by much over 1%.
 const collapsedRadius = 0.005
 
-func (r *Result) findModes(ctx context.Context, s search, starts int) ([]mode, error) {
+// findModes runs a search, which is worth some units of the job's progress.
+func (r *Result) findModes(ctx context.Context, s search, starts, units int) ([]mode, error) {
+	ctx, finish := analysis.Part(ctx, units)
+	defer finish()
 	analysis.ProgressOf(ctx).Begin("placing the nodes", s.work(starts))
 	modes := s.run(ctx, starts)
 	if starts > 1 {
@@ -136,7 +181,7 @@ func (s search) diverges(ctx context.Context, top State) bool {
 
 // score measures how well the reported state fits.
 func (r *Result) score(ctx context.Context, d *data) {
-	analysis.ProgressOf(ctx).Begin("checking the fit", 0)
+	analysis.ProgressOf(ctx).Begin("checking the fit", d.nodes())
 	state := r.State()
 	bins, dyadSum := d.distanceBins(ctx, state, r.draws())
 	r.LogLik = d.edgeSum(state) - dyadSum

@@ -7,11 +7,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"blockfit/analysis/latent/internal/field"
 )
 
 // A chain samples the posterior by Hamiltonian Monte Carlo, with a diagonal mass matrix: Duane, Kennedy, Pendleton and
 // Roweth, Phys. Lett. B 195, 216 (1987), as described by Neal in chapter 5 of the Handbook of Markov Chain Monte Carlo
-// (2011). The prior's scales that are parameters are updated by Metropolis steps between trajectories.
+// (2011). Between trajectories, Metropolis steps move single nodes and those of the prior's scales that are parameters.
+//
+// Trajectories follow the cheap forces of a [field.Guide], and only their ends get the exact likelihood. The draws are exact
+// all the same: the leapfrog keeps volumes under any forces, and the guide's steps are as likely to run backwards as forwards.
 type chain struct {
 	target         *posterior
 	random         *rand.Rand
@@ -19,7 +24,10 @@ type chain struct {
 	members        [][]int // the entries of theta under each scale
 	samplesPriorSD bool    // whether s is a parameter; the SDs of node effects always are
 
+	guide             *field.Guide
+	jumper            *jumper
 	current, proposal evaluation
+	gradient          []float64 // scratch space
 	momentum          []float64
 	inverseMass       []float64
 
@@ -29,10 +37,10 @@ type chain struct {
 	rescalingSDs []float64 // for each scale, the SD of the log of a rescaling
 }
 
-// An evaluation is a point of the parameter space, with the log-likelihood and its gradient there.
+// An evaluation is a point of the parameter space, with the exact log-likelihood there.
 type evaluation struct {
-	theta, gradient []float64
-	value           float64
+	theta []float64
+	value float64
 }
 
 const (
@@ -49,12 +57,13 @@ func newChain(d *data, start State, pr prior, samplesPriorSD bool, random *rand.
 	c := &chain{
 		target: target, random: random, samplesPriorSD: samplesPriorSD,
 		prior: normalPrior(slices.Clone(pr.scales)...), members: d.members(pr, target.dim),
-		current: evaluation{theta: theta, gradient: vector()}, proposal: evaluation{theta: vector(), gradient: vector()},
-		momentum: vector(), inverseMass: vector(),
-		information: target.curvatures(), stepSize: 0.3, rescalingSDs: slices.Repeat([]float64{0.1}, len(pr.scales)),
+		current: evaluation{theta: theta}, proposal: evaluation{theta: vector()},
+		jumper: newJumper(d, target.dim), guide: field.NewGuide(d.net, d.dyads, start.parameters()),
+		gradient: vector(), momentum: vector(), inverseMass: vector(),
+		information: target.curvatures(), stepSize: 0.2, rescalingSDs: slices.Repeat([]float64{0.1}, len(pr.scales)),
 	}
 	floats.Scale(0.3, c.information)
-	c.current.value = target.likelihood(theta, c.current.gradient)
+	c.current.value = d.exactLogLik(start)
 	return c
 }
 
@@ -63,10 +72,11 @@ func (c *chain) state() State { return c.target.stateOf(c.current.theta) }
 // advance makes one draw. It returns the chances with which the trajectory, and the rescaling of each scale, were accepted.
 func (c *chain) advance(ctx context.Context) (trajectory float64, rescalings []float64) {
 	trajectory = c.trajectory(ctx)
+	c.current.value += c.jumper.sweep(c.state(), c.target.stateOf(c.target.precisions), c.random)
 	rescalings = make([]float64, len(c.prior.scales))
 	if c.samplesPriorSD {
 		c.reflect(0)
-		rescalings[0] = (c.rescale(0) + c.rescale(0)) / 2
+		rescalings[0] = c.rescale(0)
 	}
 	for scale := 1; scale < len(c.prior.scales); scale++ {
 		c.shiftEffects(scale)
@@ -80,10 +90,9 @@ func (c *chain) advance(ctx context.Context) (trajectory float64, rescalings []f
 // trajectory follows the leapfrog integrator, and accepts the end by Metropolis's rule. The duration is random, because
 // a fixed one could match a period of the motion and bring the chain back to where it began.
 func (c *chain) trajectory(ctx context.Context) float64 {
-	for k, information := range c.information {
-		mass := information + c.target.precisions[k]
-		c.inverseMass[k] = 1 / mass
-		c.momentum[k] = math.Sqrt(mass) * c.random.NormFloat64()
+	c.setMasses()
+	for k, inverse := range c.inverseMass {
+		c.momentum[k] = c.random.NormFloat64() / math.Sqrt(inverse)
 	}
 	before := c.energy(c.current)
 
@@ -91,25 +100,38 @@ func (c *chain) trajectory(ctx context.Context) float64 {
 	leapfrogs := min(1+int(meanDuration*(0.5+c.random.Float64())/c.stepSize), maxLeapfrogs)
 	p := &c.proposal
 	copy(p.theta, c.current.theta)
-	copy(p.gradient, c.current.gradient)
+	turn, direction := c.random.IntN(field.Cycle), 2*c.random.IntN(2)-1
 	kick := step / 2
 	for ; leapfrogs > 0 && ctx.Err() == nil; leapfrogs-- {
-		c.kick(*p, kick)
+		c.kick(turn, kick)
 		for k, momentum := range c.momentum {
 			p.theta[k] += step * c.inverseMass[k] * momentum
 		}
-		p.value = c.target.likelihood(p.theta, p.gradient)
-		kick = step
+		turn, kick = turn+direction, step
 	}
-	c.kick(*p, step/2)
+	c.kick(turn, step/2)
+	p.value = c.target.exactLogLik(c.target.stateOf(p.theta))
 	chance, _ := c.accept(before - c.energy(*p))
 	return chance
 }
 
-// kick is the leapfrog's update of the momentum: it adds time times the gradient of the log posterior.
-func (c *chain) kick(at evaluation, time float64) {
+// setMasses gives each parameter its curvature as its mass, and some ballast. Without that, the many loosely placed nodes of
+// a large network would move so fast that every step had to be short. They jump instead.
+func (c *chain) setMasses() {
+	const ballastPerNode = 0.005
+	ballast := ballastPerNode * float64(c.target.nodes())
+	for k, information := range c.information {
+		c.inverseMass[k] = 1 / (information + c.target.precisions[k] + ballast)
+	}
+}
+
+// kick is the leapfrog's update of the momentum: it adds time times the guide's gradient of the log posterior at the proposal.
+func (c *chain) kick(turn int, time float64) {
+	theta := c.proposal.theta
+	at, gradient := c.target.stateOf(theta), c.target.stateOf(c.gradient)
+	c.gradient[len(theta)-1] = c.guide.Gradient(at.parameters(), turn, gradient.parameters())
 	for k, precision := range c.target.precisions {
-		c.momentum[k] += time * (at.gradient[k] - precision*at.theta[k])
+		c.momentum[k] += time * (c.gradient[k] - precision*theta[k])
 	}
 }
 
@@ -178,7 +200,7 @@ func (c *chain) rescale(scale int) float64 {
 		after = before + (factor-1)*middlingLength*c.target.meanEdgeLength(c.state().Positions)
 	}
 	c.proposal.theta[len(c.proposal.theta)-1] = after
-	c.proposal.value = c.target.likelihood(c.proposal.theta, c.proposal.gradient)
+	c.proposal.value = c.target.exactLogLik(c.target.stateOf(c.proposal.theta))
 	logPriorRatio := precisionOf(interceptSD)*(before*before-after*after)/2 + logHyperprior(proposed) - logHyperprior(sd)
 	chance, accepted := c.accept(c.proposal.value - c.current.value + logPriorRatio + logFactor)
 	if accepted {

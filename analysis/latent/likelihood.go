@@ -1,14 +1,20 @@
 package latent
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/latent/internal/forces"
 	"blockfit/analysis/latent/internal/softplus"
 )
 
-// A dyad is a pair of nodes. With direction it goes from i to j.
-type dyad = forces.Pair
+// A dyad is a pair of nodes. With direction it goes from I to J, and in a sum it counts Weight times.
+type dyad = field.Pair
+
+// farAway is a distance at which a dyad adds nothing.
+const farAway = 1e9
 
 // A role holds the effects that the nodes have at one end of a dyad, and the derivatives along them.
 type role struct{ effects, gradient []float64 }
@@ -35,8 +41,8 @@ func newPartialSum(nodes, dim, parameters int) *partialSum {
 	vector := make([]float64, parameters)
 	return &partialSum{
 		spline:      softplus.Shared(),
-		scratch:     make([]float64, max(min(nodes, MaxExactNodes), largestBatch)),
-		scratchBack: make([]float64, min(nodes, MaxExactNodes)),
+		scratch:     make([]float64, nodes),
+		scratchBack: make([]float64, nodes),
 		gradient:    stateOf(vector, nodes, dim),
 		vector:      vector,
 	}
@@ -71,22 +77,19 @@ func (s *partialSum) addEdges(i int, neighbours []int32) {
 	}
 }
 
-// addDyads subtracts weight times softplus(x_ij) for each dyad.
-func (s *partialSum) addDyads(dyads []dyad, weight float64) {
+// addDyads subtracts softplus(x_ij) for each dyad, times its weight.
+func (s *partialSum) addDyads(dyads []dyad) {
 	z := s.state.Positions
-	batch := s.scratch[:len(dyads)]
-	forces.MeasurePairs(batch, z, dyads, s.squaredSmoothing)
-	if s.state.Effects == nil {
-		s.toForces(batch, weight)
-	} else {
-		s.dyadsToForces(batch, dyads, weight)
+	for dyads := range slices.Chunk(dyads, len(s.scratch)) {
+		batch := s.scratch[:len(dyads)]
+		forces.MeasurePairs(batch, z, dyads, s.squaredSmoothing)
+		s.dyadsToForces(batch, dyads)
+		forces.PushPairs(s.gradient.Positions.Coordinates, z, dyads, batch)
 	}
-	forces.PushPairs(s.gradient.Positions.Coordinates, z, dyads, batch, weight)
 }
 
 // addRow subtracts softplus(x_ij) for each trial between i and every j above it that is not hidden.
 func (s *partialSum) addRow(i int, hidden []int32, trials float64) {
-	const farAway = 1e9 // at this distance a dyad adds nothing
 	dim := s.state.Positions.Dim
 	z := s.state.Positions.Coordinates[i*dim:]
 	g := s.gradient.Positions.Coordinates[i*dim:]
@@ -126,21 +129,27 @@ func (s *partialSum) toForces(batch []float64, weight float64) {
 	s.gradient.Intercept -= weight * expected
 }
 
-// dyadsToForces is toForces with node effects, for listed dyads.
-func (s *partialSum) dyadsToForces(batch []float64, dyads []dyad, weight float64) {
-	senders, receivers := s.senders, s.receivers
+// dyadsToForces is toForces for listed dyads, with any node effects.
+func (s *partialSum) dyadsToForces(batch []float64, dyads []dyad) {
+	senders, receivers, intercept, spline := s.senders, s.receivers, s.state.Intercept, s.spline
 	var cost, expected float64
 	for k, pair := range dyads {
-		piece, t := s.spline.Locate(s.state.Intercept + senders.effects[pair.I] + receivers.effects[pair.J] - batch[k])
-		chance := piece.Logistic(t)
-		cost += piece.Softplus(t)
+		x, weight := intercept-batch[k], float64(pair.Weight)
+		if senders.effects != nil {
+			x += senders.effects[pair.I] + receivers.effects[pair.J]
+		}
+		piece, t := spline.Locate(x)
+		chance := weight * piece.Logistic(t)
+		cost += weight * piece.Softplus(t)
 		expected += chance
-		senders.gradient[pair.I] -= weight * chance
-		receivers.gradient[pair.J] -= weight * chance
+		if senders.effects != nil {
+			senders.gradient[pair.I] -= chance
+			receivers.gradient[pair.J] -= chance
+		}
 		batch[k] = chance / batch[k]
 	}
-	s.value -= weight * cost
-	s.gradient.Intercept -= weight * expected
+	s.value -= cost
+	s.gradient.Intercept -= expected
 }
 
 // rowToForces is toForces with one effect for each node, for the nodes above i.
@@ -171,4 +180,34 @@ func (s *partialSum) arcsToForces(batch []float64, i int) {
 	s.rowToForces(back, i, 1)
 	s.senders, s.receivers = s.receivers, s.senders
 	floats.Add(batch, back)
+}
+
+// exactLogLik is the log-likelihood without its derivatives, row by row, for at most [MaxExactNodes].
+func (d *data) exactLogLik(s State) float64 {
+	n, dim, z := d.nodes(), s.Positions.Dim, s.Positions.Coordinates
+	spline, gaps := softplus.Shared(), d.gaps()
+	row, effects := make([]float64, n), s.Effects
+	if len(effects) == 0 {
+		effects = make([]float64, n)
+	}
+	senders, receivers := ends(effects, n)
+	sum := d.edgeSum(s)
+	for i := range n {
+		distances := row[:n-i-1]
+		forces.MeasureRow(distances, z[i*dim:][:dim], z[(i+1)*dim:], 0)
+		for _, j := range gaps.none[i] {
+			distances[int(j)-i-1] = farAway
+		}
+		cost := spline.Sum(s.Intercept+senders[i], receivers[i+1:], distances)
+		if s.asymmetric() {
+			cost += spline.Sum(s.Intercept+receivers[i], senders[i+1:], distances)
+		} else {
+			cost *= float64(d.mostTrials())
+		}
+		for _, arc := range gaps.one[i] {
+			cost -= softplus.Exact(s.logOdds(int(arc.I), int(arc.J)))
+		}
+		sum -= cost
+	}
+	return sum
 }

@@ -11,6 +11,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/network"
 	"blockfit/analysis/propertytest"
 )
@@ -74,11 +75,14 @@ func TestSampledSumIsUnbiasedAndClose(t *testing.T) {
 		theta, exactGradient, gradient := truth.vector(), truth.vector(), truth.vector()
 		exact := target.evaluate(theta, exactGradient)
 
-		target.sample = newDyadSample(target.data, analysis.Random(1, 0))
-		target.sample.stratify(truth, finalSampling)
+		sample := field.NewSample(target.dyads, analysis.Random(1, 0))
+		sample.Stratify(truth.parameters(), finalSampling)
+		target.sample = field.NewEstimator(target.net, target.dyads, p.Dim, analysis.Random(1, 1))
+		target.sample.Stratify(truth.parameters(), finalSampling)
 		values, meanGradient := make([]float64, replicates), make([]float64, len(theta))
 		for k := range values {
-			values[k] = target.evaluate(theta, gradient)
+			values[k] = target.edgeSum(truth) - truth.sampledSum(sample)
+			target.roughGradient(theta, gradient)
 			floats.AddScaled(meanGradient, 1.0/replicates, gradient)
 		}
 		mean, sd := stat.MeanStdDev(values, nil)
@@ -90,7 +94,7 @@ func TestSampledSumIsUnbiasedAndClose(t *testing.T) {
 		if all > 1.5*one/math.Sqrt(replicates) {
 			t.Errorf("%+v: the gradient's error is %g in one sample and %g in their mean", p, one, all)
 		}
-		if size := target.sample.size(); size > 3*finalSampling*net.EdgeCount()+10*p.Nodes {
+		if size := sample.Size(); size > 3*finalSampling*net.EdgeCount()+10*p.Nodes {
 			t.Errorf("%+v: %d draws for %d edges", p, size, net.EdgeCount())
 		}
 	}

@@ -41,7 +41,7 @@ const (
 	// MaxExactNodes is the most nodes for which MAP sums over every dyad, and the most that MLE takes.
 	MaxExactNodes = 3000
 	// MaxMCMCNodes is the most nodes that MCMC takes.
-	MaxMCMCNodes = 1500
+	MaxMCMCNodes = MaxExactNodes
 
 	minPriorSD         = 0.01
 	maxPriorSD         = 1000.0

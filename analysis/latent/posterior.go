@@ -6,15 +6,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/latent/internal/optimise"
+	"blockfit/analysis/network"
 )
 
 // leastSmoothing only keeps the direction between coincident points finite.
 const leastSmoothing = 1e-12
 
-// shards is the number of parts of a parallel sum. It is fixed, so that the sum is the same on any
-// number of cores.
-const shards = 8
+const shards = field.Shards
 
 // A posterior evaluates the log posterior density, without its constant:
 //
@@ -31,24 +31,18 @@ type posterior struct {
 	// The first keptDims dimensions are the model's. The rest are spare, and have sparePrecision added to their prior precision.
 	keptDims       int
 	sparePrecision float64
-	// sample, unless nil, stands in for the sum over all dyads.
-	sample *dyadSample
+	// sample, unless nil, gives the gradients that need not be exact.
+	sample *field.Estimator
+	// fixed, unless nil, holds for each shard the weighted dyads that stand in for all.
+	fixed [][]dyad
 
-	parts []*partialSum
+	parts []*partialSum // made for the first exact sum
 }
 
 func newPosterior(d *data, pr prior, dim int) *posterior {
-	const fewestParallelNodes = 400
 	p := &posterior{data: d, dim: dim, keptDims: dim, smoothing: leastSmoothing}
 	p.precisions = make([]float64, d.nodes()*dim+d.effectCount(pr)+1)
 	p.setPrior(pr)
-	p.parts = make([]*partialSum, 1)
-	if d.nodes() >= fewestParallelNodes {
-		p.parts = make([]*partialSum, shards)
-	}
-	for k := range p.parts {
-		p.parts[k] = newPartialSum(d.nodes(), dim, len(p.precisions))
-	}
 	return p
 }
 
@@ -89,6 +83,10 @@ func (p *posterior) addPrior(theta, gradient []float64) (value float64) {
 
 // likelihood returns the log-likelihood at theta and stores its gradient.
 func (p *posterior) likelihood(theta, gradient []float64) (value float64) {
+	const fewestParallelNodes = 400
+	for len(p.parts) == 0 || len(p.parts) < shards && p.nodes() >= fewestParallelNodes {
+		p.parts = append(p.parts, newPartialSum(p.nodes(), p.dim, len(theta)))
+	}
 	state := p.stateOf(theta)
 	if len(p.parts) == 1 {
 		p.sumPart(0, state)
@@ -112,33 +110,76 @@ func (p *posterior) sumPart(shard int, state State) {
 	for i := shard; i < p.nodes(); i += len(p.parts) {
 		sum.addEdges(i, edges.Row(i))
 	}
-	if p.sample != nil {
+	if p.fixed != nil {
 		for s := shard; s < shards; s += len(p.parts) {
-			p.sample.each(s, sum.addDyads)
+			sum.addDyads(p.fixed[s])
 		}
 		return
 	}
 	gaps := p.gaps()
 	for i := shard; i < p.nodes(); i += len(p.parts) {
 		sum.addRow(i, gaps.none[i], float64(p.mostTrials()))
-		if gaps.one[i] != nil {
-			sum.addDyads(gaps.one[i], -1)
-		}
+		sum.addDyads(gaps.one[i])
 	}
 }
 
 // maximise improves a state by L-BFGS. It reports whether the gain fell below the tolerance within maxSteps.
 func (p *posterior) maximise(ctx context.Context, from State, tolerance float64, maxSteps int) (top State, converged bool) {
 	theta := from.vector()
-	method := optimise.LBFGS{InverseCurvatures: p.curvatures(), Tolerance: tolerance, MaxSteps: maxSteps}
-	for k, curvature := range method.InverseCurvatures {
+	converged = p.lbfgs(tolerance, maxSteps).Maximise(ctx, p.evaluate, theta)
+	return p.stateOf(theta), converged
+}
+
+func (p *posterior) lbfgs(tolerance float64, maxSteps int) optimise.LBFGS {
+	inverses := p.curvatures()
+	for k, curvature := range inverses {
 		if k < p.nodes()*p.dim && k%p.dim >= p.keptDims {
 			curvature += p.sparePrecision
 		}
-		method.InverseCurvatures[k] = 1 / (curvature + p.precisions[k])
+		inverses[k] = 1 / (curvature + p.precisions[k])
 	}
-	converged = method.Maximise(ctx, p.evaluate, theta)
-	return p.stateOf(theta), converged
+	return optimise.LBFGS{InverseCurvatures: inverses, Tolerance: tolerance, MaxSteps: maxSteps}
+}
+
+// maximiseBySamples is maximise with few exact sums. Each round climbs a model of the density: its estimate from one sample of
+// the dyads, plus the linear term that makes the gradient exact where the round begins (Alexandrov, Dennis, Lewis and Torczon,
+// Struct. Optim. 15, 16, 1998). So it stops only at a mode of the exact density. The sample grows whenever a round gains much less
+// than its model promised. Exact sums take over once they are as cheap, or if the rounds drag on.
+func (p *posterior) maximiseBySamples(ctx context.Context, from State, tolerance float64, maxSteps int) (State, bool) {
+	const (
+		mostRounds, stepsOfRound = 20, 25
+		costOfListing            = 3 // of a listed dyad, in those of an exact sum
+	)
+	theta, sample := from.vector(), field.NewSample(p.dyads, analysis.Random(0, 2))
+	gradient, trial, trialGradient := from.vector(), from.vector(), from.vector()
+	value := p.evaluate(theta, gradient)
+	fixed := make([][]dyad, shards)
+	for round, rate := 0, float64(denseSampling); round < mostRounds && ctx.Err() == nil; round++ {
+		sample.Stratify(p.stateOf(theta).parameters(), rate)
+		if costOfListing*sample.Size() > network.PairsAmong(p.nodes(), false) {
+			break
+		}
+		for shard := range fixed {
+			fixed[shard] = fixed[shard][:0]
+		}
+		sample.EachDyad(func(shard int, dyads []dyad) { fixed[shard] = append(fixed[shard], dyads...) })
+		p.fixed = fixed
+		copy(trial, theta)
+		promised := p.lbfgs(tolerance, stepsOfRound).MaximiseTilted(ctx, p.evaluate, trial, gradient)
+		p.fixed = nil
+		gain := p.evaluate(trial, trialGradient) - value
+		if gain > 0 {
+			theta, trial, gradient, trialGradient = trial, theta, trialGradient, gradient
+			value += gain
+		}
+		if promised < 2*tolerance {
+			return p.stateOf(theta), true
+		}
+		if !(gain > promised/3) {
+			rate *= 2
+		}
+	}
+	return p.maximise(ctx, p.stateOf(theta), tolerance, maxSteps)
 }
 
 // curvatures returns roughly the diagonal of the likelihood's information. That of a node's parameters grows with its degree,

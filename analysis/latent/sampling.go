@@ -13,16 +13,18 @@ import (
 // firstDraws is how many draws each chain makes before convergence is first judged.
 const firstDraws = 1000
 
+// searchDraws is roughly how many draws take as long as the search before them.
+const searchDraws = 30
+
 // sample runs chains from the best modes that a search finds, and summarises them.
 func (r *Result) sample(ctx context.Context, s search, o Options) error {
-	modes, err := r.findModes(ctx, s, o.Starts)
+	analysis.ProgressOf(ctx).Begin("sampling", searchDraws+o.Chains*(warmupDraws()+min(firstDraws, o.MaxDraws)))
+	modes, err := r.findModes(ctx, s, o.Starts, searchDraws)
 	if err != nil {
 		return err
 	}
 	origins := rivalModes(modes)
 	histories := make([]*history, o.Chains)
-	progress := analysis.ProgressOf(ctx)
-	progress.Begin("warming up", o.Chains*warmupDraws())
 	analysis.Parallel(o.Chains, func(k int) {
 		random := analysis.Random(o.Seed, maxStarts+uint64(k))
 		start := origins[k%len(origins)].clone()
@@ -49,11 +51,10 @@ func (r *Result) sample(ctx context.Context, s search, o Options) error {
 	return nil
 }
 
-// drawUntilConverged doubles the length of the chains until they have converged, cannot, or have maxDraws draws.
+// drawUntilConverged lengthens the chains until they have converged, cannot, or have maxDraws draws. Each round aims at the length
+// that the effective sizes so far call for, and adds from a quarter of the draws to as many again.
 func drawUntilConverged(ctx context.Context, histories []*history, monitored []dyad, maxDraws int) (diagnosis, error) {
-	made := 0
-	for goal := min(firstDraws, maxDraws); ; goal = min(2*goal, maxDraws) {
-		analysis.ProgressOf(ctx).Begin("sampling", len(histories)*(goal-made))
+	for made, goal := 0, min(firstDraws, maxDraws); ; {
 		analysis.Parallel(len(histories), func(k int) { histories[k].extend(ctx, goal-made) })
 		if err := ctx.Err(); err != nil {
 			return diagnosis{}, err
@@ -63,6 +64,9 @@ func drawUntilConverged(ctx context.Context, histories []*history, monitored []d
 		if found.Converged || made == maxDraws || found.hopeless(made, maxDraws) {
 			return found, nil
 		}
+		needed := int(min(max(found.shortfall(), 1.25)*float64(made), float64(maxDraws)))
+		analysis.ProgressOf(ctx).Expect(len(histories) * (needed - made))
+		goal = min(needed, 2*made)
 	}
 }
 

@@ -11,9 +11,10 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 )
 
-// maxExactSearchNodes is the most nodes for which a search uses L-BFGS on the exact density from its start.
+// maxExactSearchNodes is the most nodes for which a search may use L-BFGS on the exact density from its start.
 // Beyond it, stochastic gradient ascent gets further in the same time.
 const maxExactSearchNodes = 500
 
@@ -44,7 +45,7 @@ func (s search) run(ctx context.Context, starts int) []mode {
 			return
 		}
 		random := analysis.Random(s.seed, uint64(k))
-		if s.nodes() <= maxExactSearchNodes {
+		if !s.samplingIsCheaper() {
 			modes[k] = s.exactStart(ctx, k, random)
 			return
 		}
@@ -65,7 +66,7 @@ func (s search) logDensity(ctx context.Context, state State) float64 {
 
 // work returns the units of progress that run reports.
 func (s search) work(starts int) int {
-	if s.nodes() <= maxExactSearchNodes {
+	if !s.samplingIsCheaper() {
 		return starts
 	}
 	return max(starts-len(s.pilots), 0)*s.flatteningSchedule().steps + starts*s.finalSchedule().steps
@@ -99,10 +100,10 @@ func (s search) matchingIntercept(state State, random *rand.Rand) float64 {
 	)
 	edges := float64(s.net.EdgeCount()) + 0.5
 	state.Intercept = math.Log(edges / s.observedPairs())
-	sample := newDyadSample(s.data, random)
+	sample := field.NewSample(s.dyads, random)
 	for range rounds {
-		sample.stratify(state, 1)
-		state.Intercept += min(math.Log(edges/(sample.softplusSum(state)+0.5)), longestStep)
+		sample.Stratify(state.parameters(), 1)
+		state.Intercept += min(math.Log(edges/(state.sampledSum(sample)+0.5)), longestStep)
 	}
 	return state.Intercept
 }
@@ -218,7 +219,7 @@ func (s search) polish(ctx context.Context, state State) (top State, converged b
 	p := newPosterior(s.data, s.prior, s.dim)
 	for _, smoothing := range []float64{0.02, 2e-3, 1e-4} {
 		p.smoothing = smoothing
-		state, converged = p.maximise(ctx, state, tolerance, maxSteps)
+		state, converged = p.maximiseBySamples(ctx, state, tolerance, maxSteps)
 	}
 	return state, converged
 }

@@ -10,6 +10,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/network"
 )
 
@@ -91,7 +92,7 @@ func textbookSums(d *data, s State) (loglik float64, gradient []float64) {
 }
 
 func TestEverySumHasOneTermForEachDyad(t *testing.T) {
-	for _, dim := range []int{2, 3, 4} {
+	for _, dim := range []int{1, 2, 3, 4, 5} {
 		plain := State{Intercept: 1, Positions: geometry.NormalPoints(60, dim, 1.5, analysis.Random(1, 1))}
 		for name, net := range drawShapes(t, plain) {
 			checkSums(t, name, net, plain, flatPrior())
@@ -105,19 +106,41 @@ func checkSums(t *testing.T, name string, net *network.Network, state State, fla
 	t.Helper()
 	d := newData(net, network.Holdout{Seed: 1, Folds: 5})
 	want, gradient := textbookSums(d, state)
-	if got := d.logLikelihood(t.Context(), state); math.Abs(got-want) > 1e-4 {
-		t.Errorf("%s: the log-likelihood is %v, want %v", name, got, want)
-	}
-	everyPair := newDyadSample(d, analysis.Random(1, 2))
-	everyPair.stratify(state, 1e12)
-	for _, sample := range []*dyadSample{nil, everyPair} {
-		p := newPosterior(d, flat, state.Positions.Dim)
-		p.sample = sample
-		got := make([]float64, len(gradient))
-		if value := p.evaluate(state.vector(), got); math.Abs(value-want) > 1e-4 || !floats.EqualApprox(got, gradient, 1e-3) {
-			t.Errorf("%s, sampled %v: the density is %v, want %v, or its gradient differs", name, sample != nil, value, want)
+	p, theta := newPosterior(d, flat, state.Positions.Dim), state.vector()
+	got := make([]float64, len(gradient))
+	everyPair := field.NewSample(d.dyads, analysis.Random(1, 2))
+	everyPair.Stratify(state.parameters(), 1e12)
+	for way, value := range map[string]float64{
+		"by dyads": d.edgeSum(state) - d.dyadSum(t.Context(), state), "by rows": d.exactLogLik(state),
+		"with its gradient":  p.evaluate(theta, got),
+		"by a sample of all": d.edgeSum(state) - state.sampledSum(everyPair),
+	} {
+		if math.Abs(value-want) > 1e-4 {
+			t.Errorf("%s: the log-likelihood %s is %v, want %v", name, way, value, want)
 		}
 	}
+	if !floats.EqualApprox(got, gradient, 1e-3) {
+		t.Errorf("%s: the exact gradient differs", name)
+	}
+	checkRough := func(way string) {
+		if relative := floats.Distance(got, gradient, 2) / floats.Norm(gradient, 2); !(relative < 0.003) {
+			t.Errorf("%s: the gradient of %s is off by %.2g", name, way, relative)
+		}
+	}
+	p.sample = field.NewEstimator(d.net, d.dyads, p.dim, analysis.Random(1, 2))
+	p.sample.Stratify(state.parameters(), 1e12)
+	p.roughGradient(theta, got)
+	checkRough("a sample of all")
+
+	guide, atStep := field.NewGuide(d.net, d.dyads, state.parameters()), state.vector()
+	guide.Observe(state.parameters())
+	guide.Plan(p.stateOf(slices.Repeat([]float64{0.01}, len(theta))).parameters())
+	clear(got)
+	for step := range field.Cycle {
+		atStep[len(theta)-1] = guide.Gradient(state.parameters(), -step, p.stateOf(atStep).parameters())
+		floats.AddScaled(got, 1.0/field.Cycle, atStep)
+	}
+	checkRough("a guide, over a cycle,")
 }
 
 // The squared z-scores of the nodes' degrees, out and in, have mean 1 if each dyad is drawn with its own probability.

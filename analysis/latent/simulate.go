@@ -74,7 +74,7 @@ func (s State) draw(ctx context.Context, ids []string, random *rand.Rand) (*netw
 		return nil, analysis.InputErrorf("the network would have about %.3g edges, past the limit of %d; lower %s or %s",
 			expected, MaxSimulatedEdges, optionIntercept, optionNodes)
 	}
-	t := geometry.NewTree(s.Positions, s.heights())
+	t := geometry.NewTree(s.Positions, s.parameters().Heights())
 	tasks := t.Tasks()
 	seed := random.Uint64()
 	sources := make([][]int32, len(tasks))

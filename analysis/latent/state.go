@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/latent/internal/softplus"
 )
 
@@ -36,21 +37,17 @@ func ends(effects []float64, nodes int) (senders, receivers []float64) {
 	return effects[:nodes], effects[len(effects)-nodes:]
 }
 
+// parameters views the state as a field takes it.
+func (s State) parameters() field.Parameters {
+	p := field.Parameters{Intercept: s.Intercept, Positions: s.Positions}
+	if len(s.Effects) > 0 {
+		p.Senders, p.Receivers = ends(s.Effects, s.Positions.Len())
+	}
+	return p
+}
+
 // asymmetric reports whether an arc and its opposite may differ in their chances.
 func (s State) asymmetric() bool { return len(s.Effects) > s.Positions.Len() }
-
-// heights returns the larger of each node's effects, or nil if there are none.
-func (s State) heights() []float64 {
-	if len(s.Effects) == 0 {
-		return nil
-	}
-	senders, receivers := ends(s.Effects, s.Positions.Len())
-	heights := make([]float64, len(senders))
-	for i := range heights {
-		heights[i] = max(senders[i], receivers[i])
-	}
-	return heights
-}
 
 // vector lays a copy of the state out for optimisers and samplers: the coordinates, the effects, and then the intercept.
 func (s State) vector() []float64 {

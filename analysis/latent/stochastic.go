@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"blockfit/analysis"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/latent/internal/optimise"
 )
 
@@ -25,12 +26,27 @@ func (s span) at(share float64) float64 { return math.Pow(s.first, 1-share) * ma
 // stepsPerTree is how many steps use one stratification of the dyads.
 const stepsPerTree = 10
 
-// sampleIfCheaper has the posterior sample the dyads, unless the network is small or dense enough to sum over them all.
+// samplingIsCheaper is false if the network is small and dense enough to sum over all its dyads at every step.
+func (d *data) samplingIsCheaper() bool {
+	const costOfSampling = 10 // for an edge or a node, in dyads of an exact sum
+	n := d.nodes()
+	return n > maxExactSearchNodes || n*n/2 > costOfSampling*(d.net.EdgeCount()+n)
+}
+
 func (p *posterior) sampleIfCheaper(random *rand.Rand) {
-	const costOfSampling = 15 // for an edge or a node, in dyads of an exact sum
-	if n := p.nodes(); n > maxExactSearchNodes || n*n/2 > costOfSampling*(p.net.EdgeCount()+n) {
-		p.sample = newDyadSample(p.data, random)
+	if p.samplingIsCheaper() {
+		p.sample = field.NewEstimator(p.net, p.dyads, p.dim, random)
 	}
+}
+
+// roughGradient stores the gradient of the log density at theta, from any sample.
+func (p *posterior) roughGradient(theta, gradient []float64) {
+	if p.sample == nil {
+		p.likelihood(theta, gradient)
+	} else {
+		gradient[len(gradient)-1] = p.sample.Gradient(p.stateOf(theta).parameters(), p.smoothing, p.stateOf(gradient).parameters())
+	}
+	p.addPrior(theta, gradient)
 }
 
 // ascendStochastically improves a state by Adam, on gradients from sampled dyads. Early steps are long and noisy, which lets the
@@ -48,9 +64,9 @@ func (p *posterior) ascendStochastically(ctx context.Context, from State, plan s
 		p.smoothing = plan.smoothing.at(share)
 		p.sparePrecision = plan.sparePrecision.at(share)
 		if p.sample != nil && step%stepsPerTree == 0 {
-			p.sample.stratify(p.stateOf(theta), plan.sampling.at(share))
+			p.sample.Stratify(p.stateOf(theta).parameters(), plan.sampling.at(share))
 		}
-		p.evaluate(theta, gradient)
+		p.roughGradient(theta, gradient)
 		size := plan.stepSize.at(share)
 		positions.Step(theta[:coordinates], gradient[:coordinates], size)
 		others.Step(theta[coordinates:], gradient[coordinates:], min(size, longestOtherStep))

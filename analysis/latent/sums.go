@@ -2,12 +2,14 @@ package latent
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 	"blockfit/analysis/latent/internal/softplus"
 	"blockfit/analysis/network"
 )
@@ -19,9 +21,12 @@ const MaxSummedNodes = 30_000
 // denseSampling is the number of dyads in that sample for each expected edge.
 const denseSampling = 24
 
-// eachDyad visits the dyads that are not hidden, in batches from several goroutines: all of them, or
-// past [MaxSummedNodes] a weighted sample. Visits with the same shard come in a fixed order.
-func (d *data) eachDyad(ctx context.Context, state State, visit func(shard int, dyads []dyad, weight float64)) {
+// A visitor takes a batch of dyads, each with the number that it stands for. Batches come from several goroutines, and those with
+// the same shard in a fixed order.
+type visitor func(shard int, dyads []dyad)
+
+// eachDyad visits the dyads that are not hidden: all of them, or past [MaxSummedNodes] a sample.
+func (d *data) eachDyad(ctx context.Context, state State, visit visitor) {
 	if d.nodes() > MaxSummedNodes {
 		d.eachSampledDyad(state, visit)
 		return
@@ -32,20 +37,25 @@ func (d *data) eachDyad(ctx context.Context, state State, visit func(shard int, 
 		for i := int32(shard); i < n && ctx.Err() == nil; i += shards {
 			row = row[:0]
 			for j := range d.dyads.Partners(i) {
-				row = append(row, dyad{I: i, J: j})
+				row = append(row, dyad{I: i, J: j, Weight: 1})
 			}
-			visit(shard, row, 1)
+			visit(shard, row)
 		}
 	})
 }
 
-// eachSampledDyad visits a dense sample of the dyads, as eachDyad does.
-func (d *data) eachSampledDyad(state State, visit func(shard int, dyads []dyad, weight float64)) {
-	sample := newDyadSample(d, analysis.Random(0, 0))
-	sample.stratify(state, denseSampling)
-	analysis.Parallel(shards, func(shard int) {
-		sample.each(shard, func(dyads []dyad, weight float64) { visit(shard, dyads, weight) })
-	})
+// eachSampledDyad visits a dense sample of the dyads.
+func (d *data) eachSampledDyad(state State, visit visitor) {
+	sample := field.NewSample(d.dyads, analysis.Random(0, 0))
+	sample.Stratify(state.parameters(), denseSampling)
+	sample.EachDyad(visit)
+}
+
+// sampledSum estimates the sum of softplus(x_ij) over all dyads from a fresh draw of a sample.
+func (s State) sampledSum(sample *field.Sample) float64 {
+	var sums [shards]float64
+	sample.EachDyad(func(shard int, dyads []dyad) { sums[shard] += s.softplusSum(dyads) })
+	return floats.Sum(sums[:])
 }
 
 // predict returns the log-likelihood of the hidden dyads, and the log-odds of each hidden edge. Probabilities are averaged over
@@ -56,14 +66,14 @@ func (d *data) predict(ctx context.Context, hidden network.Holdout, draws []Stat
 		return min(max(meanProbability(draws, int(i), int(j)), leastChance), 1-leastChance)
 	}
 	var sums [shards]float64
-	asNonEdges := func(shard int, dyads []dyad, weight float64) {
+	asNonEdges := func(shard int, dyads []dyad) {
 		sum := 0.0
 		for _, pair := range dyads {
 			if hidden.Hides(pair.I, pair.J) {
-				sum += math.Log1p(-chance(pair.I, pair.J))
+				sum += float64(pair.Weight) * math.Log1p(-chance(pair.I, pair.J))
 			}
 		}
-		sums[shard] += weight * sum
+		sums[shard] += sum
 	}
 	if d.nodes() > MaxExactNodes {
 		d.eachSampledDyad(draws[0], asNonEdges)
@@ -81,6 +91,9 @@ func (d *data) predict(ctx context.Context, hidden network.Holdout, draws []Stat
 
 // logLikelihood is the sum over edges of x_ij, less the sum over dyads of softplus(x_ij).
 func (d *data) logLikelihood(ctx context.Context, state State) float64 {
+	if d.nodes() <= MaxExactNodes {
+		return d.exactLogLik(state)
+	}
 	return d.edgeSum(state) - d.dyadSum(ctx, state)
 }
 
@@ -105,7 +118,7 @@ func (d *data) meanEdgeLength(z geometry.Points) float64 {
 // dyadSum is the sum over dyads of softplus(x_ij).
 func (d *data) dyadSum(ctx context.Context, state State) float64 {
 	var sums [shards]float64
-	d.eachDyad(ctx, state, func(shard int, dyads []dyad, weight float64) { sums[shard] += weight * state.softplusSum(dyads) })
+	d.eachDyad(ctx, state, func(shard int, dyads []dyad) { sums[shard] += state.softplusSum(dyads) })
 	return floats.Sum(sums[:])
 }
 
@@ -114,7 +127,45 @@ func (s State) softplusSum(dyads []dyad) float64 {
 	sum := 0.0
 	for _, pair := range dyads {
 		piece, t := spline.Locate(s.logOdds(int(pair.I), int(pair.J)))
-		sum += piece.Softplus(t)
+		sum += float64(pair.Weight) * piece.Softplus(t)
 	}
 	return sum
+}
+
+// An Approximation records that a fit sampled the sum over non-edges, and what that cost.
+type Approximation struct {
+	// Dyads is how many the last iterations visited.
+	Dyads int `json:"dyads"`
+	// RelativeError is the root mean square error of one iteration's sum of softplus(x_ij) at the
+	// fitted positions, over fresh samples, as a share of that sum.
+	RelativeError float64 `json:"relative_error"`
+	// Exact says that this error and the log-likelihood come from a sum over every dyad, as they do
+	// up to [MaxSummedNodes].
+	Exact bool `json:"exact"`
+}
+
+// String says it in a sentence.
+func (a *Approximation) String() string {
+	text := fmt.Sprintf("past %d nodes the sum over non-edges is approximated, here by %d sampled dyads an iteration; ",
+		MaxExactNodes, a.Dyads)
+	percent := 100 * a.RelativeError
+	if a.Exact {
+		return text + fmt.Sprintf("its error against the exact sum is %.2g%%, and the log-likelihood is exact", percent)
+	}
+	return text + fmt.Sprintf(
+		"its error against a sample %d times as large is %.2g%%, and the log-likelihood comes from that sample",
+		denseSampling/finalSampling, percent)
+}
+
+// measureApproximation compares samples at the given rate with the reference sum over dyads.
+func (d *data) measureApproximation(ctx context.Context, state State, rate, reference float64) *Approximation {
+	const replicates = 8
+	sample := field.NewSample(d.dyads, analysis.Random(0, 1))
+	sample.Stratify(state.parameters(), rate)
+	squares := 0.0
+	for range replicates {
+		relative := state.sampledSum(sample)/reference - 1
+		squares += relative * relative
+	}
+	return &Approximation{sample.Size(), math.Sqrt(squares / replicates), d.nodes() <= MaxSummedNodes}
 }

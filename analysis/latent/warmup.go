@@ -27,8 +27,10 @@ func warmupDraws() int {
 }
 
 // warmUp tunes the sizes of the moves at every draw, by stochastic approximation (Robbins and Monro, Ann. Math. Stat.
-// 22, 400, 1951) towards the rates of acceptance above. It sets the masses after each window.
+// 22, 400, 1951) towards the rates of acceptance above. It sets the masses and plans the guide after each window.
 func (c *chain) warmUp(ctx context.Context) {
+	c.guide.Observe(c.state().parameters())
+	c.planGuide()
 	for window, length := range warmupWindows {
 		squares := make([]float64, len(c.information))
 		logSteps, averaged := 0.0, 0
@@ -43,22 +45,28 @@ func (c *chain) warmUp(ctx context.Context) {
 				logSteps += math.Log(c.stepSize)
 				averaged++
 			}
-			c.addSquaredScores(squares)
+			if window < len(warmupWindows)-1 {
+				c.addSquaredScores(squares)
+				c.guide.Observe(c.state().parameters())
+			}
 			analysis.ProgressOf(ctx).Add(1)
 		}
 		c.stepSize = math.Exp(logSteps / float64(averaged))
 		if window < len(warmupWindows)-1 {
 			floats.Scale(1/float64(length), squares)
 			c.setInformation(squares)
+			c.planGuide()
 		}
 	}
+	c.guide.Settle()
 }
 
 // addSquaredScores adds the square of each derivative of the log posterior, less the prior's precision. The mean square
 // of a derivative equals the mean curvature, so the mean of these terms estimates the likelihood's curvature.
 func (c *chain) addSquaredScores(sums []float64) {
+	c.target.likelihood(c.current.theta, c.gradient)
 	for k, precision := range c.target.precisions {
-		score := c.current.gradient[k] - precision*c.current.theta[k]
+		score := c.gradient[k] - precision*c.current.theta[k]
 		sums[k] += score*score - precision
 	}
 }
@@ -77,4 +85,10 @@ func (c *chain) setInformation(estimates []float64) {
 	for k, estimate := range estimates {
 		c.information[k] = oldShare*c.information[k] + (1-oldShare)*max(estimate, 0)
 	}
+}
+
+// planGuide plans the guide for the present masses.
+func (c *chain) planGuide() {
+	c.setMasses()
+	c.guide.Plan(c.target.stateOf(c.inverseMass).parameters())
 }

@@ -19,7 +19,7 @@ type Latent struct {
 	Result  *latent.Result
 }
 
-func (*Latent) Kind() Kind { return Kind{Name: "latent", Title: "Latent space model", Algorithm: 3} }
+func (*Latent) Kind() Kind { return Kind{Name: "latent", Title: "Latent space model", Algorithm: 4} }
 
 func (*Latent) Revisions() []Revision {
 	return []Revision{
@@ -35,6 +35,18 @@ func (*Latent) Revisions() []Revision {
 					return []string{""}
 				case old.Model.(*Latent).Options.AutoPriorSD: // the chains began under another prior
 					return []string{"starts"}
+				}
+				return nil
+			},
+		},
+		{
+			Algorithm: 4,
+			Change:    "the search samples the dyads in another way, and MCMC has cheaper trajectories and lets nodes jump",
+			Alters:    []string{"starts", "approximation"},
+			AltersIn: func(old *Run, _ Model) []string {
+				m := old.Model.(*Latent)
+				if choseItsMap(old) || m.Result.Approximation != nil && !m.Result.Approximation.Exact {
+					return []string{""}
 				}
 				return nil
 			},
@@ -105,6 +117,9 @@ func (m *Latent) Refit(ctx context.Context, in *Inputs, part *network.Network, h
 
 func (m *Latent) Rescore(ctx context.Context, in *Inputs) (Score, error) {
 	loglik, err := latent.LogLikelihood(ctx, m.Result.Observed(in.Network), m.Result.State())
+	if a := m.Result.Approximation; a != nil && !a.Exact { // a sampled sum, which another release may sample otherwise
+		loglik = analysis.Accept(m.Result.LogLik, loglik, 4*a.RelativeError*float64(m.Result.Edges))
+	}
 	return Score{"loglik", analysis.Float(m.Result.LogLik), analysis.Float(loglik)}, err
 }
 

@@ -22,7 +22,8 @@ type Tree struct {
 	// The centroid and the corners of the bounding box of each cell.
 	centres, lows, highs Points
 
-	widths []float64 // scratch space for the sides of one box
+	twoSided bool      // whether the root's children are two sides
+	widths   []float64 // scratch space for the sides of one box
 }
 
 // A Cell is the Size points that start at From, in the tree's order.
@@ -36,7 +37,11 @@ type Cell struct {
 type CellPair struct{ A, B int32 }
 
 // NewTree builds the tree of a copy of the points. The heights may be nil.
-func NewTree(points Points, heights []float64) *Tree {
+func NewTree(points Points, heights []float64) *Tree { return NewTreeAcross(points, heights, nil) }
+
+// NewTreeAcross is [NewTree] for points on two sides, unless second is nil. Its [Tree.Tasks] then hold only the pairs from the
+// first side to the second. Neither side may be empty.
+func NewTreeAcross(points Points, heights []float64, second []bool) *Tree {
 	dim := points.Dim
 	points = points.Resized(dim + min(len(heights), 1))
 	for i, height := range heights {
@@ -44,7 +49,7 @@ func NewTree(points Points, heights []float64) *Tree {
 	}
 	empty := Points{Dim: points.Dim}
 	t := &Tree{
-		Dim: dim, Order: make([]int32, points.Len()), points: points,
+		Dim: dim, Order: make([]int32, points.Len()), points: points, twoSided: second != nil,
 		centres: empty, lows: empty, highs: empty, widths: make([]float64, points.Dim),
 	}
 	for i := range t.Order {
@@ -52,14 +57,42 @@ func NewTree(points Points, heights []float64) *Tree {
 	}
 	t.addCell(0, int32(len(t.Order)))
 	for c := 0; c < len(t.Cells); c++ { //nolint:intrange // the cells grow as they are split
-		if parent := t.Cells[c]; parent.Size > LeafSize {
-			below := t.partition(c)
-			t.Cells[c].left = int32(len(t.Cells))
-			t.addCell(parent.From, below)
-			t.addCell(parent.From+below, parent.Size-below)
+		switch {
+		case c == 0 && t.twoSided:
+			t.split(c, t.separate(second))
+		case t.Cells[c].Size > LeafSize:
+			t.split(c, t.partition(c))
 		}
 	}
 	return t
+}
+
+// split gives a cell two children, the first with so many of its points.
+func (t *Tree) split(c int, size int32) {
+	parent := t.Cells[c]
+	t.Cells[c].left = int32(len(t.Cells))
+	t.addCell(parent.From, size)
+	t.addCell(parent.From+size, parent.Size-size)
+}
+
+// separate moves the points of the first side to the front, and returns how many they are.
+func (t *Tree) separate(second []bool) int32 {
+	next := 0
+	for i := range second {
+		if !second[i] {
+			t.swap(i, next)
+			next++
+		}
+	}
+	return int32(next)
+}
+
+func (t *Tree) swap(i, j int) {
+	a, b := t.points.At(i), t.points.At(j)
+	for k := range a {
+		a[k], b[k] = b[k], a[k]
+	}
+	t.Order[i], t.Order[j] = t.Order[j], t.Order[i]
 }
 
 func (t *Tree) addCell(from, size int32) {
@@ -101,12 +134,8 @@ func (t *Tree) partition(c int) int32 {
 	size := int(t.Cells[c].Size)
 	next := from
 	for i := from; i < from+size; i++ {
-		if point := t.points.At(i); point[axis] < cut {
-			for k, x := range t.points.At(next) {
-				t.points.Coordinates[next*dim+k] = point[k]
-				point[k] = x
-			}
-			t.Order[i], t.Order[next] = t.Order[next], t.Order[i]
+		if t.points.Coordinates[i*dim+axis] < cut {
+			t.swap(i, next)
 			next++
 		}
 	}
@@ -171,24 +200,37 @@ func (t *Tree) Walk(p CellPair, accept func(p CellPair, final bool) bool) {
 }
 
 // Tasks partitions all dyads into pairs of cells that can be walked in parallel.
-func (t *Tree) Tasks() []CellPair {
-	const (
-		fewestPoints = 256
-		parts        = 32
-	)
-	var tops []int32
-	for open := []int32{0}; len(open) > 0; open = open[1:] {
-		if c := t.Cells[open[0]]; int(c.Size) > max(fewestPoints, len(t.Order)/parts) {
-			open = append(open, c.left, c.left+1)
-		} else {
-			tops = append(tops, open[0])
+func (t *Tree) Tasks() (pairs []CellPair) {
+	if t.twoSided {
+		seconds := t.tops(2)
+		for _, a := range t.tops(1) {
+			for _, b := range seconds {
+				pairs = append(pairs, CellPair{a, b})
+			}
 		}
+		return pairs
 	}
-	var pairs []CellPair
+	tops := t.tops(0)
 	for k, a := range tops {
 		for _, b := range tops[k:] {
 			pairs = append(pairs, CellPair{a, b})
 		}
 	}
 	return pairs
+}
+
+// tops cuts a cell into some that each hold a small share of all the points.
+func (t *Tree) tops(cell int32) (tops []int32) {
+	const (
+		fewestPoints = 256
+		parts        = 32
+	)
+	for open := []int32{cell}; len(open) > 0; open = open[1:] {
+		if c := t.Cells[open[0]]; int(c.Size) > max(fewestPoints, len(t.Order)/parts) {
+			open = append(open, c.left, c.left+1)
+		} else {
+			tops = append(tops, open[0])
+		}
+	}
+	return tops
 }

@@ -9,10 +9,8 @@ import (
 	"math"
 
 	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/latent/internal/field"
 )
-
-// A Pair is two points.
-type Pair struct{ I, J int32 }
 
 // Pull applies the force -1 / d between point i and each of its neighbours, and returns the sum of their distances d.
 func Pull(g []float64, z geometry.Points, i int, neighbours []int32, squaredSmoothing float64) (length float64) {
@@ -43,7 +41,7 @@ func Pull(g []float64, z geometry.Points, i int, neighbours []int32, squaredSmoo
 }
 
 // MeasurePairs stores the distance of each pair.
-func MeasurePairs(distances []float64, z geometry.Points, pairs []Pair, squaredSmoothing float64) {
+func MeasurePairs(distances []float64, z geometry.Points, pairs []field.Pair, squaredSmoothing float64) {
 	c := z.Coordinates
 	switch z.Dim {
 	case 2:
@@ -63,15 +61,15 @@ func MeasurePairs(distances []float64, z geometry.Points, pairs []Pair, squaredS
 	}
 }
 
-// PushPairs applies weight times its force to each pair.
-func PushPairs(g []float64, z geometry.Points, pairs []Pair, forces []float64, weight float64) {
+// PushPairs applies its force to each pair.
+func PushPairs(g []float64, z geometry.Points, pairs []field.Pair, forces []float64) {
 	c := z.Coordinates
 	switch z.Dim {
 	case 2:
 		for k, pair := range pairs {
 			i, j := 2*int(pair.I), 2*int(pair.J)
-			dy := weight * forces[k] * (c[i+1] - c[j+1])
-			dx := weight * forces[k] * (c[i] - c[j])
+			dy := forces[k] * (c[i+1] - c[j+1])
+			dx := forces[k] * (c[i] - c[j])
 			g[i] += dx
 			g[i+1] += dy
 			g[j] -= dx
@@ -80,14 +78,14 @@ func PushPairs(g []float64, z geometry.Points, pairs []Pair, forces []float64, w
 	case 4:
 		for k, pair := range pairs {
 			a, b := four(c, int(pair.I)), four(c, int(pair.J))
-			force := weight * forces[k]
+			force := forces[k]
 			d0, d1, d2, d3 := force*(a[0]-b[0]), force*(a[1]-b[1]), force*(a[2]-b[2]), force*(a[3]-b[3])
 			add(four(g, int(pair.I)), d0, d1, d2, d3)
 			add(four(g, int(pair.J)), -d0, -d1, -d2, -d3)
 		}
 	default:
 		for k, pair := range pairs {
-			Push(g, z, int(pair.I), int(pair.J), weight*forces[k])
+			Push(g, z, int(pair.I), int(pair.J), forces[k])
 		}
 	}
 }

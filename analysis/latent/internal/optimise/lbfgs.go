@@ -59,6 +59,21 @@ func (l LBFGS) Maximise(ctx context.Context, f Function, x []float64) (converged
 	return false
 }
 
+// MaximiseTilted is Maximise for f plus the linear term that gives it another gradient at x. It returns the gain.
+func (l LBFGS) MaximiseTilted(ctx context.Context, f Function, x, gradient []float64) (gain float64) {
+	tilt := make([]float64, len(x))
+	start := f(x, tilt)
+	floats.SubTo(tilt, gradient, tilt)
+	start += floats.Dot(tilt, x)
+	tilted := func(x, gradient []float64) float64 {
+		value := f(x, gradient)
+		floats.Add(gradient, tilt)
+		return value + floats.Dot(tilt, x) - start
+	}
+	l.Maximise(ctx, tilted, x)
+	return tilted(x, make([]float64, len(x)))
+}
+
 // A point is a value of the parameters, with f and its gradient there.
 type point struct {
 	x, gradient []float64

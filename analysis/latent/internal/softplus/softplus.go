@@ -57,3 +57,13 @@ func (p *Piece) Softplus(t float64) float64 { return ((p.c3*t+p.c2)*t+p.c1)*t + 
 func (p *Piece) Logistic(t float64) float64 {
 	return ((3*p.c3*t+2*p.c2)*t + p.c1) * piecesPerUnit
 }
+
+// Sum returns the sum over k of softplus(base + plus[k] - minus[k]).
+func (s *Spline) Sum(base float64, plus, minus []float64) (sum float64) {
+	plus = plus[:len(minus)]
+	for k := range minus {
+		piece, t := s.Locate(base + plus[k] - minus[k])
+		sum += piece.Softplus(t)
+	}
+	return sum
+}
