@@ -23,5 +23,6 @@
 //   - Spare dimensions are added during a search, so that groups of nodes can pass each other. A growing penalty
 //     then flattens them away.
 //   - Smoothing rounds off the kink that a distance has at 0.
+//   - A jump moves one node of a chain to a new place, between trajectories.
 //   - A shard is one of a fixed number of parts of a parallel sum.
 package latent

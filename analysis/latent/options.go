@@ -185,8 +185,8 @@ func checkPriorSD(sd float64) error {
 	return analysis.InputErrorf("%s must be from %g to %g, not %g", optionPriorSD, minPriorSD, maxPriorSD, sd)
 }
 
-// sampledEdges is the edges that a two-mode network would have if its density held within the modes too. Samples of dyads and
-// simulations pass through those pairs, so their cost follows this number.
+// sampledEdges is the edges that a two-mode network would have if its density held within the modes too. Simulations
+// pass through those pairs, so their cost follows this number.
 func sampledEdges(net *network.Network) float64 {
 	density := float64(net.EdgeCount()) / float64(net.Dyads().Possible().Count())
 	return density * float64(network.PairsAmong(net.NodeCount(), false))

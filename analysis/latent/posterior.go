@@ -143,8 +143,8 @@ func (p *posterior) lbfgs(tolerance float64, maxSteps int) optimise.LBFGS {
 
 // maximiseBySamples is maximise with few exact sums. Each round climbs a model of the density: its estimate from one sample of
 // the dyads, plus the linear term that makes the gradient exact where the round begins (Alexandrov, Dennis, Lewis and Torczon,
-// Struct. Optim. 15, 16, 1998). So it stops only at a mode of the exact density. The sample grows whenever a round gains much less
-// than its model promised. Exact sums take over once they are as cheap, or if the rounds drag on.
+// Struct. Optim. 15, 16, 1998). So it stops only at a mode of the exact density. The sample grows whenever a round gains much
+// less than its model promised. Exact sums take over once they are as cheap, or if the rounds drag on.
 func (p *posterior) maximiseBySamples(ctx context.Context, from State, tolerance float64, maxSteps int) (State, bool) {
 	const (
 		mostRounds, stepsOfRound = 20, 25

@@ -51,8 +51,8 @@ func (r *Result) sample(ctx context.Context, s search, o Options) error {
 	return nil
 }
 
-// drawUntilConverged lengthens the chains until they have converged, cannot, or have maxDraws draws. Each round aims at the length
-// that the effective sizes so far call for, and adds from a quarter of the draws to as many again.
+// drawUntilConverged lengthens the chains until they have converged, cannot, or have maxDraws draws. Each round aims at the
+// length that the diagnostics so far call for, and adds from a quarter of the draws to as many again.
 func drawUntilConverged(ctx context.Context, histories []*history, monitored []dyad, maxDraws int) (diagnosis, error) {
 	for made, goal := 0, min(firstDraws, maxDraws); ; {
 		analysis.Parallel(len(histories), func(k int) { histories[k].extend(ctx, goal-made) })

@@ -44,7 +44,8 @@ func (p *posterior) roughGradient(theta, gradient []float64) {
 	if p.sample == nil {
 		p.likelihood(theta, gradient)
 	} else {
-		gradient[len(gradient)-1] = p.sample.Gradient(p.stateOf(theta).parameters(), p.smoothing, p.stateOf(gradient).parameters())
+		at, derivatives := p.stateOf(theta).parameters(), p.stateOf(gradient).parameters()
+		gradient[len(gradient)-1] = p.sample.Gradient(at, p.smoothing, derivatives)
 	}
 	p.addPrior(theta, gradient)
 }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"blockfit/analysis"
 	"blockfit/analysis/latent"
+	"blockfit/analysis/latent/geometry"
+	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
 )
 
@@ -54,6 +57,68 @@ func benchLatentMCMC(b *harness.Bench) {
 		})
 		if modes := len(r.Sampling.Modes); modes > 1 {
 			b.Note("On %s the chains agree on the intercept, and show %d modes of the positions.", peer.network, modes)
+		}
+	}
+}
+
+// benchLatentPolblogs times the whole command.
+func benchLatentPolblogs(b *harness.Bench) {
+	p := b.ProjectWith(harness.Input{Name: "polblogs", Edges: b.Shared("data/polblogs.gml")})
+	ours := p.Run("fit", "latent", "net", "--method", "mcmc", "--json")
+	r := harness.ResultOf[latent.Result](b, ours)
+	s := r.Sampling
+	b.Add(harness.Row{
+		Task: "`fit latent --method mcmc`", Input: "polblogs", Ours: ours, MaxSeconds: 600,
+		Also: []harness.Target{harness.Targetf(s.Intercept.Good, "intercept %.2f converged (R-hat %.3f, effective size %.0f)",
+			r.Intercept, s.Intercept.RHat, s.Intercept.ESS)},
+	})
+	b.Note("On polblogs each chain makes %s draws. The worst distance has an R-hat of %.2f and an effective size of %.0f, "+
+		"and the positions are the %s.", harness.Count(s.Draws), s.Distances.RHat, s.Distances.ESS, r.Estimate)
+}
+
+// benchLatentShapes fits networks drawn from known maps, small and ten times larger.
+func benchLatentShapes(b *harness.Bench) {
+	for _, shape := range []struct {
+		name              string
+		nodes, dim        int
+		degree, effectSD  float64 // the degree is that which nodes would have in one place and without effects
+		directed, twoMode bool
+	}{
+		{name: "hubs", nodes: 1000, dim: 2, degree: 100, effectSD: 1.3},
+		{name: "directed", nodes: 1000, dim: 2, degree: 60, effectSD: 1, directed: true},
+		{name: "two modes, 1 to 19", nodes: 1000, dim: 2, degree: 1500, twoMode: true},
+		{name: "three dimensions", nodes: 1000, dim: 3, degree: 600},
+		{name: "dense", nodes: 200, dim: 2, degree: 1500},
+	} {
+		var tenth harness.Usage
+		for _, n := range []int{shape.nodes, 10 * shape.nodes} {
+			ctx, random := context.Background(), analysis.Random(13, uint64(n))
+			truth := latent.State{
+				Intercept: math.Log(shape.degree / float64(n)), Positions: geometry.NormalPoints(n, shape.dim, 2, random),
+				Effects: geometry.NormalPoints(n*(1+analysis.OneIf(shape.directed)), 1, shape.effectSD, random).Coordinates,
+			}
+			net, err := network.FromEdges(network.NumberedIDs(n), network.EdgeList{}, shape.directed)
+			b.Check(err)
+			if shape.twoMode {
+				net, err = net.WithModes(append(make([]bool, n-n/20), slices.Repeat([]bool{true}, n/20)...))
+				b.Check(err)
+			}
+			net, err = truth.Draw(ctx, net, random)
+			b.Check(err)
+			var r *latent.Result
+			usage := harness.Timed(func() { r, err = latent.Fit(ctx, net, latent.Options{Dim: shape.dim, Seed: 1}) })
+			b.Check(err)
+			atTruth, err := latent.LogLikelihood(ctx, net, truth)
+			b.Check(err)
+			b.Add(harness.Row{
+				Task: "`latent.Fit`", Ours: usage, Tenth: tenth,
+				Input: fmt.Sprintf("%s: %s nodes, %s edges", shape.name, harness.Count(n), harness.Count(net.EdgeCount())),
+				Also: []harness.Target{
+					harness.Targetf(r.LogLik > atTruth, "log-likelihood %.0f above the true map's %.0f", r.LogLik, atTruth),
+					harness.Targetf(r.Geometry, "geometry found"),
+				},
+			})
+			tenth = usage
 		}
 	}
 }

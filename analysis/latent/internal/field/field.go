@@ -1,5 +1,6 @@
-// Package field computes the gradient of a map's log-likelihood over lists of pairs, fast and roughly. It serves methods that need
-// no exact gradient: stochastic ascent, whose samples are far noisier, and Hamiltonian trajectories, which an exact test corrects.
+// Package field computes the gradient of a map's log-likelihood over lists of pairs, fast and roughly. It serves methods that
+// need no exact gradient: stochastic ascent, whose samples from an [Estimator] are far noisier, and Hamiltonian trajectories,
+// which follow a [Guide] and which an exact test corrects.
 //
 // The chance of an arc from i to j at distance d factorises as
 //

@@ -1,4 +1,6 @@
-// Package forces holds the inner loops of a map's gradient. A force f between points i and j adds f (Z_i - Z_j) to the gradient
+// Package forces holds the inner loops of a map's exact gradient.
+//
+// A force f between points i and j adds f (Z_i - Z_j) to the gradient
 // of i, and the opposite to that of j. Gradients are laid out as coordinates are, and a distance is the root of the sum of
 // squares and a smoothing.
 //
