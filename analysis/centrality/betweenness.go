@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -25,25 +26,22 @@ const (
 // sample that takes a fifth of that.
 func DefaultSources(net *network.Network) int {
 	labels, count := net.Components()
-	entries := make([]float64, count)
-	for i, degree := range net.Degrees() {
+	entries, nodes := make([]float64, count), make([]float64, count)
+	for i, degree := range fold(net, labels, partition.Sizes(labels)).degrees {
 		entries[labels[i]] += float64(degree)
+		nodes[labels[i]] += float64(min(degree, 1))
 	}
-	work := 0.0
-	for c, nodes := range partition.Sizes(labels) {
-		work += float64(nodes) * entries[c] / float64(1+analysis.OneIf(net.Directed()))
-	}
+	work := floats.Dot(nodes, entries) / float64(1+analysis.OneIf(net.Directed()))
 	if work <= mostExactWork {
 		return 0
 	}
-	return max(fewestSources, int(sampledWork/floats.Sum(entries)))
+	return max(fewestSources, int(sampledWork/float64(2*net.EdgeCount())))
 }
 
 // betweenness is Freeman's, Sociometry 40, 35 (1977): a node's share of the shortest paths between two others, summed over the
-// pairs, which are ordered only with direction. A component of more nodes than sources is sampled, unless sources is 0. The
-// standard errors are nil if none was.
+// pairs, which are ordered only with direction. A component is sampled if more nodes than sources are left once its
+// trees are folded, unless sources is 0. The standard errors are nil if none was.
 func betweenness(ctx context.Context, net *network.Network, sources int, random *rand.Rand) (values, errors []float64) {
-	values = make([]float64, net.NodeCount())
 	forwards, backwards := net.Forward(), network.Adjacency{}
 	if !net.Directed() {
 		forwards = net.Neighbours()
@@ -51,27 +49,34 @@ func betweenness(ctx context.Context, net *network.Network, sources int, random 
 		backwards = net.Backward()
 	}
 	labels, _ := net.Components()
+	trees := fold(net, labels, partition.Sizes(labels))
+	values = trees.inTrees
 	components := slices.DeleteFunc(partition.Members(labels), func(members []int32) bool { return len(members) < 3 })
 	searches := 0
 	for _, members := range components {
-		searches += min(len(members), cmp.Or(sources, len(members)))
+		core := len(trees.core(members))
+		searches += min(core, cmp.Or(sources, core))
 	}
-	analysis.ProgressOf(ctx).Begin("counting shortest paths", searches)
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("counting shortest paths", searches)
+	progress.Advise("a smaller sample, such as %s, would shorten it", optionSources.Set(strconv.Itoa(max(2, searches/10))))
 
-	degrees, place := net.Degrees(), make([]int32, net.NodeCount())
+	place := slices.Repeat([]int32{unplaced}, net.NodeCount())
 	for _, members := range components {
-		// Hubs first: they are looked up most, and so stay in the cache.
-		slices.SortStableFunc(members, func(i, j int32) int { return cmp.Compare(degrees[j], degrees[i]) })
-		for k, i := range members {
-			place[i] = int32(k)
-		}
-		c := component{forwards: rowsOf(forwards, members, place)}
-		if sources == 0 || sources >= len(members) {
-			for k, value := range c.exact(ctx, net.Directed()) {
-				values[members[k]] = value
+		core := trees.core(members)
+		if sources == 0 || sources >= len(core) {
+			arrange(core, forwards, place)
+			mass := make([]float64, len(core))
+			for k, i := range core {
+				mass[k] = trees.mass[i]
+			}
+			for k, value := range (component{forwards: rowsOf(forwards, core, place)}).exact(ctx, mass, net.Directed()) {
+				values[core[k]] += value
 			}
 			continue
 		}
+		arrange(members, forwards, place)
+		c := component{forwards: rowsOf(forwards, members, place)}
 		if net.Directed() {
 			c.backwards = new(rowsOf(backwards, members, place))
 		}
@@ -84,12 +89,46 @@ func betweenness(ctx context.Context, net *network.Network, sources int, random 
 	return values, errors
 }
 
-// rowsOf returns the rows of the members of a component, in which each is numbered by its place.
-func rowsOf(all network.Adjacency, members, place []int32) network.Adjacency {
-	rows := network.Adjacency{Offsets: make([]int, 1, len(members)+1)}
-	for _, i := range members {
+const unplaced = -1
+
+// arrange puts some nodes in breadth-first order from the largest hub, and gives each its place. Hubs, which are looked up
+// most, then lie together in memory, and so do the neighbours in a chain or a grid.
+func arrange(nodes []int32, rows network.Adjacency, place []int32) {
+	const waiting = -2
+	slices.SortStableFunc(nodes, func(i, j int32) int { return cmp.Compare(len(rows.Row(int(j))), len(rows.Row(int(i)))) })
+	for _, i := range nodes {
+		place[i] = waiting
+	}
+	order := make([]int32, 0, len(nodes))
+	reach := func(i int32) {
+		if place[i] == waiting {
+			place[i] = int32(len(order))
+			order = append(order, i)
+		}
+	}
+	head := 0
+	for _, root := range nodes {
+		for reach(root); head < len(order); head++ {
+			for _, j := range rows.Row(int(order[head])) {
+				reach(j)
+			}
+		}
+	}
+	copy(nodes, order)
+}
+
+// rowsOf returns the rows of some nodes, in which each is numbered by its place. It leaves out the unplaced.
+func rowsOf(all network.Adjacency, nodes, place []int32) network.Adjacency {
+	entries := 0
+	for _, i := range nodes {
+		entries += len(all.Row(int(i)))
+	}
+	rows := network.Adjacency{Offsets: make([]int, 1, len(nodes)+1), Neighbours: make([]int32, 0, entries)}
+	for _, i := range nodes {
 		for _, j := range all.Row(int(i)) {
-			rows.Neighbours = append(rows.Neighbours, place[j])
+			if place[j] != unplaced {
+				rows.Neighbours = append(rows.Neighbours, place[j])
+			}
 		}
 		rows.Offsets = append(rows.Offsets, len(rows.Neighbours))
 	}
@@ -122,16 +161,16 @@ func (c component) sumOver(ctx context.Context, sources, length int, add func(s 
 	return sums[0]
 }
 
-// exact sums the dependency of every source on each node.
-func (c component) exact(ctx context.Context, directed bool) []float64 {
+// exact sums the dependency of every source on each node. A node stands for a mass of sources and targets.
+func (c component) exact(ctx context.Context, mass []float64, directed bool) []float64 {
 	sums := c.sumOver(ctx, c.nodes(), c.nodes(), func(s *pathSearch, source int, sums []float64) {
 		reached, shortest := s.explore(c.forwards, int32(source))
 		for _, i := range reached {
-			s.flow[i] = 1 / s.sigma[i]
+			s.flow[i] = mass[i] / s.sigma[i]
 		}
 		s.flowBack(c.forwards, shortest)
 		for _, i := range reached[1:] {
-			sums[i] += s.sigma[i] * (s.flow[i] - 1/s.sigma[i])
+			sums[i] += mass[source] * s.sigma[i] * (s.flow[i] - mass[i]/s.sigma[i])
 		}
 	})
 	if !directed {

@@ -135,3 +135,22 @@ func TestBetweennessDoesNotDependOnTheCores(t *testing.T) {
 		t.Error("it differs between 1 and 8 cores")
 	}
 }
+
+// Arcs both ways are not folded, and count every pair twice.
+func TestFoldingTreesChangesNoBetweenness(t *testing.T) {
+	for seed := range uint64(30) {
+		random := analysis.Random(seed, 0)
+		edges, arcs := peerCase{Blocks: make([]int, 40)}, peerCase{Blocks: make([]int, 40), Directed: true}
+		for range 20 + seed {
+			i, j := random.Int32N(40), random.Int32N(40)
+			edges.Edges, arcs.Edges = append(edges.Edges, [2]int32{i, j}), append(arcs.Edges, [2]int32{i, j}, [2]int32{j, i})
+		}
+		var want []float64
+		for _, twice := range arcs.measure(t, centrality.Options{}).Betweenness {
+			want = append(want, float64(twice)/2)
+		}
+		if got := edges.measure(t, centrality.Options{}).Betweenness; !near(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

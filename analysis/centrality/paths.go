@@ -38,20 +38,23 @@ func (s *pathSearch) explore(rows network.Adjacency, source int32) (reached []in
 	depth[source] = 0
 	queue[0] = source
 	queued, found := 1, 0
-	for head := 0; head < queued; head++ {
-		i := queue[head]
-		next := depth[i] + 1
-		if queued == len(depth) && next > depth[queue[queued-1]] {
-			break // every node is found, and no shortest path goes on from the furthest
+	// Once every node is found, no shortest path goes on from the furthest.
+	for head, next := 0, int32(1); head < queued && (queued < len(depth) || next <= depth[queue[queued-1]]); next++ {
+		level := queue[head:queued]
+		head = queued
+		if len(level) > len(depth)/16 {
+			s.sortLevel(level)
 		}
-		first := int32(rows.Offsets[i])
-		for k, j := range rows.Row(int(i)) {
-			was := depth[j]
-			depth[j] = min(was, next)
-			queue[queued] = j
-			hops[found] = hop{i, first + int32(k)}
-			queued += analysis.OneIf(was > next)
-			found += analysis.OneIf(was >= next)
+		for _, i := range level {
+			first := int32(rows.Offsets[i])
+			for k, j := range rows.Row(int(i)) {
+				was := depth[j]
+				depth[j] = min(was, next)
+				queue[queued] = j
+				hops[found] = hop{i, first + int32(k)}
+				queued += analysis.OneIf(was > next)
+				found += analysis.OneIf(was >= next)
+			}
 		}
 	}
 	sigma := s.sigma
@@ -61,6 +64,15 @@ func (s *pathSearch) explore(rows network.Adjacency, source int32) (reached []in
 		sigma[rows.Neighbours[h.entry]] += sigma[h.from]
 	}
 	return queue[:queued], hops[:found]
+}
+
+// sortLevel puts all the nodes of one depth in ascending order, so that their rows stream from memory.
+func (s *pathSearch) sortLevel(level []int32) {
+	own := s.depth[level[0]]
+	for i, count := int32(0), 0; count < len(level); i++ {
+		level[count] = i
+		count += analysis.OneIf(s.depth[i] == own)
+	}
 }
 
 // flowBack takes a flow that holds, for each node, what a path to it is worth over sigma. From the furthest inwards, a hop

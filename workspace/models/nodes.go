@@ -26,7 +26,20 @@ type Nodes struct {
 }
 
 func (*Nodes) Kind() Kind {
-	return Kind{Name: "nodes", Title: "Nodes", Algorithm: 1, Descriptive: true}
+	return Kind{Name: "nodes", Title: "Nodes", Algorithm: 2, Descriptive: true}
+}
+
+func (*Nodes) Revisions() []Revision {
+	return []Revision{{
+		Algorithm: 2,
+		Change:    "a seed samples other nodes, and betweenness is exact if few enough nodes lie outside trees",
+		AltersIn: func(old *Run, _ Model) []string {
+			if old.Model.(*Nodes).Result.BetweennessSE == nil {
+				return nil
+			}
+			return []string{"betweenness", "betweenness_se", "warnings"}
+		},
+	}}
 }
 
 func (m *Nodes) Stored() (options, result any) { return &m.Options, &m.Result }
