@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"blockfit/analysis"
@@ -142,5 +143,26 @@ func TestFoundGroupsAreNotTested(t *testing.T) {
 	m := must(Assortativity(t.Context(), net, attribute(labels), AssortativityOptions{Permutations: 99, Found: true}))
 	if m.PValue.Exists() || m.PHigher.Exists() || m.SE.Exists() || m.Low.Exists() || m.Assortativity <= 0 {
 		t.Errorf("got %+v", m)
+	}
+}
+
+func TestEachLaneScoresItsOwnLabels(t *testing.T) {
+	const nodes = 300
+	random := analysis.Random(5, 0)
+	net := draw(random, nodes, true, true, planted(1, 0, 0.05))
+	planes := [][]uint64{make([]uint64, nodes), make([]uint64, nodes)}
+	var want [lanes]float64
+	for lane := range lanes {
+		labels := make([]int32, nodes)
+		for i := range labels {
+			labels[i] = 128 * random.Int32N(int32(lane+1)) // some differ only in the high byte
+			planes[0][i] |= uint64(labels[i]%256) << (8 * lane)
+			planes[1][i] |= uint64(labels[i]/256) << (8 * lane)
+		}
+		want[lane] = floats.Sum(measureFlow(net, labels, 128*lanes).inside)
+	}
+	got := newPermuter(net, nil, attribute(singletons(nodes))).insideShares(planes)
+	if !floats.EqualApprox(got[:], want[:], 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

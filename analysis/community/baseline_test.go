@@ -90,7 +90,7 @@ func TestCompleteNetworkCanBeatChanceByItsWeights(t *testing.T) {
 func TestEvidenceOfTwoTriangles(t *testing.T) {
 	net := fromPairs(7, [2]int32{0, 1}, [2]int32{1, 2}, [2]int32{0, 2}, [2]int32{3, 4}, [2]int32{4, 5}, [2]int32{3, 5})
 	const lambda = 0.5
-	want := math.Log(10395.0/(6*5*10*4*15*4*15)) - 2*(lambda+lambda*lambda)
+	want := math.Log(10395.0/(6*5*10*4*15*4*15)) - 2*(lambda+lambda*lambda) + 2*lambda*lambda
 	if got := Evidence(net, []int32{0, 0, 0, 1, 1, 1, 2}); math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -109,6 +109,8 @@ func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
 		{"fragments", planted(1, 0, 0.002), false, false},
 		{"sparse", planted(1, 0, 0.008), false, false},
 		{"dense", planted(1, 0, 0.6), false, false},
+		{"nearly complete", planted(1, 0, 0.97), false, false},
+		{"dense, planted", planted(40, 0.65, 0.15), false, true},
 		{"hubs", hubs, false, false},
 		{"two modes", acrossModes(planted(1, 0, 0.02)), true, false},
 		{"planted", planted(40, 0.25, 0.004), false, true},
@@ -125,6 +127,47 @@ func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
 		evidence := Evidence(net, must(Fit(t.Context(), net, DefaultOptions())).Labels)
 		if c.settled && evidence < -math.Log(BoundLevel) || !c.settled && evidence > 0 {
 			t.Errorf("%s: the evidence is %.1f", c.name, evidence)
+		}
+	}
+}
+
+// A ring with a few random chords has too few edges for the evidence, and far more structure than its rewirings.
+func TestFewRandomNetworksSettleAClearCase(t *testing.T) {
+	random := analysis.Random(3, 0)
+	var pairs [][2]int32
+	for i := range int32(600) {
+		pairs = append(pairs, [2]int32{i, (i + 1) % 600}, [2]int32{i, (i + 2) % 600}, [2]int32{i, random.Int32N(600)})
+	}
+	net, options := fromPairs(600, pairs...), DefaultOptions()
+	result := must(Fit(t.Context(), net, options))
+	must(result, result.Test(t.Context(), net, options, DefaultRewirings(net, options)))
+	if b := result.Baseline; len(b.Modularities) != 4 || b.PValue != SpreadLevel || !b.Higher || *b.Quick > result.Modularity {
+		t.Errorf("got %+v", b)
+	}
+}
+
+// Of 0.1, 0.2, 0.3 and 0.4 the limit is 0.25 + t sd sqrt(5 / 4) = 1.7243, as R's qt(0.999, 3) is 10.21453.
+func TestThePredictionLimit(t *testing.T) {
+	random := []float64{0.1, 0.2, 0.3, 0.4}
+	if farAbove(1.724, random) || !farAbove(1.725, random) || farAbove(1, make([]float64, 4)) {
+		t.Error("the limit is not Student's, or holds without any spread")
+	}
+}
+
+func TestPairSetAgreesWithAMap(t *testing.T) {
+	const most = 15
+	random, set, want := analysis.Random(4, 0), newPairSet(most), map[joinedPair]bool{}
+	for range 5000 {
+		pair := joinedPair{random.Int32N(6), 6 + random.Int32N(6)}
+		switch {
+		case set.has(joinedPair{pair.target, pair.source}) != want[pair]:
+			t.Fatalf("%v is wrongly in or out", pair)
+		case want[pair]:
+			set.remove(pair)
+			delete(want, pair)
+		case len(want) < most:
+			set.add(pair)
+			want[pair] = true
 		}
 	}
 }

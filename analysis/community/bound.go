@@ -26,11 +26,13 @@ func Evidence(net *network.Network, labels []int32) float64 {
 	labels = partition.WithoutIsolates(net, labels)
 	sizes := partition.Sizes(labels)
 	ends := make([][2]float64, len(sizes)) // in each mode
-	var excess [2]float64                  // the sum of k (k - 1) in each mode
+	nodes := make([][2]float64, len(sizes))
+	var excess [2]float64 // the sum of k (k - 1) in each mode
 	dyads := net.Dyads()
 	for i, degree := range net.Degrees() {
 		if k, mode := float64(degree), dyads.ModeOf(int32(i)); k > 0 {
 			ends[labels[i]][mode] += k
+			nodes[labels[i]][mode]++
 			excess[mode] += k * (k - 1)
 		}
 	}
@@ -46,21 +48,28 @@ func Evidence(net *network.Network, labels []int32) float64 {
 	edges := float64(net.EdgeCount())
 	lambda := excess[0] / (4 * edges)
 	repeats := lambda + lambda*lambda
+	fewestRepeats := func(n [2]float64, m float64) float64 { return math.Pow(max(0, 2*m/n[0]-1)/2, 2) }
 	if net.TwoMode() {
+		fewestRepeats = func(n [2]float64, m float64) float64 { return max(0, m/n[0]-1) * max(0, m/n[1]-1) / 2 }
 		joinings, choices = logFactorial, func(e [2]float64, m float64) float64 {
 			return math.Log(min(e[0], e[1])+1) + logChoose(e[0], m) + logChoose(e[1], m)
 		}
 		repeats = excess[0] * excess[1] / (2 * edges * edges)
 	}
-	planted, outside := partitionLength(sizes), edges
+	planted, outside, all := partitionLength(sizes), edges, [2]float64{}
 	for r, m := range inside {
 		planted += choices(ends[r], float64(m)) + joinings(float64(m))
+		if m > 0 {
+			planted -= fewestRepeats(nodes[r], float64(m))
+		}
 		outside -= float64(m)
+		all = [2]float64{all[0] + nodes[r][0], all[1] + nodes[r][1]}
 	}
-	planted += joinings(outside)
+	planted += joinings(outside) - fewestRepeats(all, outside)
 
 	// Ends that are joined at random give no loop or repeated edge with a chance of about exp(-repeats): McKay, Ars Combin.
 	// 19A, 15 (1985). That holds for sparse networks, and twice the exponent covers even a complete one.
+	// The planted model too discards draws with repeats. It is credited with the fewest, those of nodes with equal degrees.
 	return joinings(edges) - 2*repeats - planted
 }
 

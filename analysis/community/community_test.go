@@ -257,3 +257,35 @@ func TestRefusals(t *testing.T) {
 
 // fromFirstNode is the chance of an edge in a star.
 func fromFirstNode(i, _ int32) float64 { return float64(analysis.OneIf(i == 0)) }
+
+func TestALargeSearchFindsPlantedBlocksOnAnyNumberOfCores(t *testing.T) {
+	const nodes, size = 6000, 300
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random, blocks := analysis.Random(7, 0), make([]int32, nodes)
+	var list network.EdgeList
+	for i := range int32(nodes) {
+		blocks[i] = i % (nodes / size)
+		for range 7 {
+			list.AddWeighted(i, blocks[i]+nodes/size*random.Int32N(size), 1+random.Float64())
+		}
+		list.AddWeighted(i, random.Int32N(nodes), 1)
+	}
+	weighted := must(network.FromEdges(network.NumberedIDs(nodes), list, true))
+	want, _ := partition.Canonical(blocks)
+	for _, net := range []*network.Network{weighted, weighted.Undirected().Unweighted()} {
+		for _, method := range []Method{Leiden, Louvain} {
+			var results []string
+			for _, cores := range []int{1, 8} {
+				runtime.GOMAXPROCS(cores)
+				result := must(Fit(t.Context(), net, withMethod(method)))
+				if !slices.Equal(result.Labels, want) {
+					t.Errorf("%s finds %d other blocks", method, result.Blocks)
+				}
+				results = append(results, string(must(json.Marshal(result))))
+			}
+			if results[0] != results[1] {
+				t.Errorf("%s differs between 1 and 8 cores", method)
+			}
+		}
+	}
+}

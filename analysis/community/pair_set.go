@@ -10,7 +10,7 @@ type pairSet struct {
 }
 
 func newPairSet(pairs int) pairSet {
-	size := bits.Len(uint(3 * pairs))
+	size := bits.Len(uint(2 * pairs))
 	return pairSet{make([]uint64, 1<<size), 64 - size}
 }
 

@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	_ "embed"
+	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,26 +26,81 @@ type communityCase struct {
 	method, peer string
 	speedup      float64
 	slack        float64 // how far our modularity may fall below the peer's
+	whole        bool    // the time includes start-up, loading and storing
 }
 
+const igraphLeiden = "igraph Leiden, to convergence"
+
 func benchLeiden(b *harness.Bench) {
-	communityCase{"leiden", "igraph Leiden, to convergence", 3, 1e-4}.run(b, 5, b.Real("lastfm"), b.Real("pages"), b.LFR(100_000))
+	c := communityCase{method: "leiden", peer: igraphLeiden, speedup: 3, slack: 1e-4}
+	c.run(b, 5, b.Real("lastfm"))
+	c.speedup, c.whole = 2, true
+	c.run(b, 3, b.Real("pages"), b.LFR(100_000))
+	for _, input := range communityShapes(b) {
+		c.run(b, 1, input)
+	}
 }
 
 func benchLouvain(b *harness.Bench) {
-	communityCase{"louvain", "NetworKit PLM", 1, 0}.run(b, 5, b.Real("lastfm"), b.Real("pages"), b.LFR(100_000))
+	c := communityCase{method: "louvain", peer: "NetworKit PLM", speedup: 1}
+	c.run(b, 5, b.Real("lastfm"))
+	c.speedup = 2
+	c.run(b, 5, b.Real("pages"), b.LFR(100_000))
+	c.run(b, 3, communityShapes(b)...)
+	c.run(b, 1, b.Large())
+}
+
+// communityShapes are networks of planted groups that differ in what makes a search slow. In the sparse one, only rewirings
+// settle the test against chance.
+func communityShapes(b *harness.Bench) (inputs []harness.Input) {
+	for k, shape := range []struct {
+		name                 string
+		nodes, edges, groups int
+		inside               float64 // the share of the edges that are drawn within a group
+		skew                 float64 // an end is the node at the share u^skew of the way through the list, for a uniform u
+	}{
+		{"sparse", 28_000, 100_000, 40, 0.45, 1.5},
+		{"weak groups", 20_000, 200_000, 20, 0.3, 1.5},
+		{"hubs", 50_000, 200_000, 30, 0.7, 5},
+		{"dense", 2000, 300_000, 10, 0.3, 1},
+		{"many groups", 100_000, 500_000, 3000, 0.75, 1},
+	} {
+		dir := b.Cached("communities-"+shape.name, func(dir string) {
+			b.WriteFile(filepath.Join(dir, "edges.csv"), func(w io.Writer) {
+				random := analysis.Random(uint64(k), 0)
+				pick := func(n int) int { return int(float64(n) * math.Pow(random.Float64(), shape.skew)) }
+				drawn := map[[2]int]bool{}
+				fmt.Fprintln(w, "source,target")
+				for len(drawn) < shape.edges {
+					i, j := pick(shape.nodes), pick(shape.nodes)
+					if random.Float64() < shape.inside {
+						j = j - j%shape.groups + i%shape.groups
+					}
+					if pair := [2]int{min(i, j), max(i, j)}; i != j && !drawn[pair] {
+						drawn[pair] = true
+						fmt.Fprintf(w, "%d,%d\n", i, j)
+					}
+				}
+			})
+		})
+		name := fmt.Sprintf("%s: %s nodes, %s edges", shape.name, harness.Count(shape.nodes), harness.Count(shape.edges))
+		inputs = append(inputs, harness.Input{Name: name, Edges: filepath.Join(dir, "edges.csv")})
+	}
+	return inputs
 }
 
 func benchEigenvector(b *harness.Bench) {
-	communityCase{"eigenvector", "igraph leading eigenvector", 2, 0}.run(b, 3, b.Real("lastfm"), b.Real("pages"))
+	c := communityCase{method: "eigenvector", peer: "igraph leading eigenvector", speedup: 2}
+	c.run(b, 3, b.Real("lastfm"), b.Real("pages"))
 }
 
 func benchMajority(b *harness.Bench) {
-	communityCase{"majority", "igraph label propagation", 2, 0}.run(b, 5, b.Real("lastfm"), b.Real("pages"), b.LFR(100_000))
+	c := communityCase{method: "majority", peer: "igraph label propagation", speedup: 2}
+	c.run(b, 5, b.Real("lastfm"), b.Real("pages"), b.LFR(100_000))
 }
 
 func benchBetweenness(b *harness.Bench) {
-	c := communityCase{"betweenness", "igraph edge betweenness", 2, 0}
+	c := communityCase{method: "betweenness", peer: "igraph edge betweenness", speedup: 2}
 	c.run(b, 5, b.Real("football"))
 	c.run(b, 1, b.Planted(200, 5))
 }
@@ -62,11 +120,16 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 	if c.method == "betweenness" { // it serves only small networks, whose test is 19 more searches
 		options = append(options, "--rewirings", "0")
 	}
+	task, measure := "`fit communities "+strings.Join(options, " ")+"`", searchAndTest
+	if c.whole {
+		task, options = "`fit communities`, whole command", []string{"--json"}
+		measure = harness.Project.Run
+	}
 	for _, input := range inputs {
 		project, modularities := b.ProjectWith(input), []float64{}
 		ours := harness.MedianOf(seeds, func(seed int) harness.Usage {
 			command := []string{"fit", "communities", "net", "--seed", strconv.Itoa(seed)}
-			usage := searchAndTest(project, append(command, options...)...)
+			usage := measure(project, append(command, options...)...)
 			modularities = append(modularities, harness.ResultOf[found](b, usage).Modularity)
 			return usage
 		})
@@ -75,7 +138,7 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 		peer := harness.Decode[found](b, b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds)))
 		quality := harness.Targetf(q >= peer.Modularity-c.slack-1e-12, "Q %.5f against %.5f", q, peer.Modularity)
 		b.Add(harness.Row{
-			Task: "`fit communities " + strings.Join(options, " ") + "`", Input: input.Name, Ours: ours,
+			Task: task, Input: input.Name, Ours: ours,
 			Peer: c.peer, PeerSeconds: peer.Seconds, MinSpeedup: c.speedup,
 			Also: []harness.Target{quality},
 		})
@@ -92,8 +155,13 @@ func benchCommunitiesAtScale(b *harness.Bench) {
 		{"`fit communities --method louvain`", []string{"fit", "communities", "net", "--method", "louvain"}, 0},
 		{"`assortativity --permutations 99`", []string{"assortativity", "net", "--by", "group", "--permutations", "99"}, 0},
 	} {
-		fit := func(in harness.Input) harness.Usage { return searchAndTest(b.ProjectWith(in), task.args...) }
-		b.Growth(harness.Row{Task: task.name, MaxBytes: task.maxBytes}, b.Small(), b.Large(), fit)
+		fit := func(in harness.Input) harness.Usage { // the rounds of a search vary with its seed
+			project := b.ProjectWith(in)
+			return harness.MedianOf(3, func(seed int) harness.Usage {
+				return searchAndTest(project, append(task.args, "--seed", strconv.Itoa(seed))...)
+			})
+		}
+		b.Growth(harness.Row{Task: task.name, MaxBytes: task.maxBytes, MaxGrowth: 15}, b.Small(), b.Large(), fit)
 	}
 	row := harness.Row{Task: "`compare` of two partitions, whole command"}
 	b.Growth(row, b.Small(), b.Large(), func(in harness.Input) harness.Usage {

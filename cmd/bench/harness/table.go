@@ -28,6 +28,7 @@ type Row struct {
 	MaxSeconds float64
 	MaxBytes   int64
 	MinSpeedup float64 // PeerSeconds over ours
+	MaxGrowth  float64 // our seconds over those of Tenth
 	Also       []Target
 }
 
@@ -59,6 +60,9 @@ func (r Row) targets() []Target {
 	}
 	if r.MinSpeedup > 0 && r.PeerSeconds > 0 {
 		targets = append(targets, Targetf(r.PeerSeconds >= r.MinSpeedup*r.Ours.Seconds, "%g× the peer", r.MinSpeedup))
+	}
+	if r.MaxGrowth > 0 {
+		targets = append(targets, Targetf(r.Ours.Seconds <= r.MaxGrowth*r.Tenth.Seconds, "grows at most %g×", r.MaxGrowth))
 	}
 	return append(targets, r.Also...)
 }
