@@ -19,6 +19,8 @@ func (c *candidate) challenge(ctx context.Context, g *description.Graph, options
 		stream = 2 // after those of the two searches
 		// What a search may gain on the adapted blocks, in nats: always, and for each node that was put in a tier.
 		anyGain, tierGain = 100, 0.05
+		// Refining them can gain up to so many times what their first sweep did. A search then gains less than the refining.
+		roughness = 6
 	)
 	most := options.mostBlocks(g.Nodes)
 	if options.Effort > 1 || options.MinBlocks > len(g.ModeSizes) || most < min(MaxBlocks, g.Nodes) {
@@ -44,14 +46,19 @@ func (c *candidate) challenge(ctx context.Context, g *description.Graph, options
 		s.regroup(hierarchy.Search.Improve)
 	}
 	c.keep(g, s.found())
-	reach += unpolished - s.best.length
-	if c.length < leader.length-reach && partition.Cross(c.levels[0], leader.levels[0]).ARI() > 0.99 {
-		s.refine(0) // it wins with the same blocks, which a search would only find again
+	gain := unpolished - s.best.length
+	if c.length < leader.length+reach+roughness*gain {
+		rough := s.best.length
+		s.forecast += 15 * g.Nodes
+		s.refine(0)
 		c.keep(g, s.found())
-		c.apart = leader.apart
+		gain = rough - s.best.length
+	}
+	if c.length < leader.length-reach && partition.Cross(c.levels[0], leader.levels[0]).ARI() > 0.99 {
+		c.apart = leader.apart // it wins with the same blocks, which a search would only find again
 		return false
 	}
-	return c.length < leader.length+reach
+	return c.length < leader.length+reach+gain
 }
 
 // cutIntoTiers divides the blocks at their mean degree, on each side, for as long as that makes many more of them.
