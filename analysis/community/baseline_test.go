@@ -110,7 +110,7 @@ func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
 		{"sparse", planted(1, 0, 0.008), false, false},
 		{"dense", planted(1, 0, 0.6), false, false},
 		{"nearly complete", planted(1, 0, 0.97), false, false},
-		{"dense, planted", planted(40, 0.65, 0.15), false, true},
+		{"dense, planted", planted(40, 0.75, 0.15), false, true},
 		{"hubs", hubs, false, false},
 		{"two modes", acrossModes(planted(1, 0, 0.02)), true, false},
 		{"planted", planted(40, 0.25, 0.004), false, true},
@@ -131,12 +131,15 @@ func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
 	}
 }
 
-// A ring with a few random chords has too few edges for the evidence, and far more structure than its rewirings.
+// A ring with many random chords has too little evidence, and yet far more structure than its rewirings.
 func TestFewRandomNetworksSettleAClearCase(t *testing.T) {
 	random := analysis.Random(3, 0)
 	var pairs [][2]int32
 	for i := range int32(600) {
-		pairs = append(pairs, [2]int32{i, (i + 1) % 600}, [2]int32{i, (i + 2) % 600}, [2]int32{i, random.Int32N(600)})
+		pairs = append(pairs, [2]int32{i, (i + 1) % 600}, [2]int32{i, (i + 2) % 600})
+		for range 3 {
+			pairs = append(pairs, [2]int32{i, random.Int32N(600)})
+		}
 	}
 	net, options := fromPairs(600, pairs...), DefaultOptions()
 	result := must(Fit(t.Context(), net, options))
