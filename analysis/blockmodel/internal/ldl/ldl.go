@@ -7,6 +7,7 @@ package ldl
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,30 +31,30 @@ func (m *Matrix) Add(i, j int, value float64) { m.data[min(i, j)*m.size+max(i, j
 
 // Factor replaces the matrix by its factors. It reports whether the first pivots, so many, are positive and the others negative.
 func (m *Matrix) Factor(positive int) bool {
-	const panel = 8 // so many finished rows are applied together, while a later one stays in the cache
-	var finished [panel][]float64
-	eliminate := func(i int, rows [][]float64, from int) {
-		row := m.Row(i)[i:]
-		for k, earlier := range rows {
-			if earlier[i] != 0 {
-				floats.AddScaled(row, -earlier[i]*earlier[from+k], earlier[i:])
+	// Each row waits in the list of the next column in which it is not zero, as in a sparse left-looking factorisation.
+	const none = -1
+	waiting, next := slices.Repeat([]int{none}, m.size), make([]int, m.size)
+	enlist := func(k, from int) {
+		for at, value := range m.Row(k)[from:] {
+			if value != 0 {
+				waiting[from+at], next[k] = k, waiting[from+at]
+				return
 			}
 		}
 	}
-	for from := 0; from < m.size; from += panel {
-		to := min(from+panel, m.size)
-		for i := from; i < to; i++ {
-			eliminate(i, finished[:i-from], from)
-			row := m.Row(i)
-			if i < positive && !(row[i] > 0) || i >= positive && !(row[i] < 0) {
-				return false
-			}
-			floats.Scale(1/row[i], row[i+1:])
-			finished[i-from] = row
+	for i := range m.size {
+		row := m.Row(i)[i:]
+		for k := waiting[i]; k != none; {
+			earlier, following := m.Row(k), next[k]
+			floats.AddScaled(row, -earlier[i]*earlier[k], earlier[i:])
+			enlist(k, i+1)
+			k = following
 		}
-		for i := to; i < m.size; i++ {
-			eliminate(i, finished[:], from)
+		if i < positive && !(row[0] > 0) || i >= positive && !(row[0] < 0) {
+			return false
 		}
+		floats.Scale(1/row[0], row[1:])
+		enlist(i, i+1)
 	}
 	return true
 }

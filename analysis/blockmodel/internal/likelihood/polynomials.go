@@ -16,11 +16,12 @@ func (f Family) polynomialRange() float64 {
 // weightPolynomial returns the c for which w = sum of c[k-1] x^k, to a relative interpolationError, for all odds x up to
 // mostOdds.
 func (f Family) weightPolynomial(mostOdds float64) []float64 {
-	halvings := len(bernoulliPolynomials) - 1 // where w = x, as it always is under Poisson
-	if _, exponent := math.Frexp(mostOdds); f == Bernoulli && mostOdds > 0 {
-		halvings = min(max(0, -exponent), halvings)
+	last := len(bernoulliPolynomials) - 1 // where w = x, as it always is under Poisson
+	if f == Poisson {
+		return bernoulliPolynomials[last]
 	}
-	return bernoulliPolynomials[halvings]
+	halvings := 1022 - int(math.Float64bits(mostOdds)>>52) // from 1 to the next power of 2 above mostOdds
+	return bernoulliPolynomials[min(max(0, halvings), last)]
 }
 
 // integration is 1 / k. The mean is the integral of w over log x, and b that of the mean, so each step divides c[k-1] by k. Their

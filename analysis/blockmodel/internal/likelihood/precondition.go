@@ -1,7 +1,6 @@
 package likelihood
 
 import (
-	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -144,7 +143,7 @@ func (h *information) update(active []bool) bool {
 	}
 	if m.Pairs.Rectangular() {
 		before := h.forest.Roots
-		h.forest = m.Pairs.NewForest(h.moving, h.weight)
+		h.spanActivePairs()
 		for _, root := range h.forest.Roots {
 			if h.grounding[root] == 0 && !h.updateGrounding(root, h.groundFor(root)) {
 				return false
@@ -203,7 +202,7 @@ func (h *information) factor(active []bool) bool {
 		h.weight[c] = max(weight, leastWeight*m.Unit)
 	}
 	h.setActive(active)
-	h.placeMultipliers()
+	h.place = m.Pairs.SparseFirst(h.moving)
 	h.addBlocks()
 	h.addTerms()
 	if m.Pairs.Rectangular() {
@@ -215,30 +214,20 @@ func (h *information) factor(active []bool) bool {
 	return h.system.Factor(m.Blocks)
 }
 
-// placeMultipliers puts first the blocks with the fewest active pairs, which keeps the factors sparse (the first scheme of Tinney
-// and Walker, Proceedings of the IEEE 55, 1967).
-func (h *information) placeMultipliers() {
-	table := &h.point.Model.Pairs
-	degree, order := make([]int, table.Blocks()), make([]int, table.Blocks())
-	for _, c := range h.moving {
-		degree[table.At(c).R]++
-		degree[table.At(c).S]++
+// spanActivePairs lets the lightest pairs depend on the others, since their own steps are the least accurate.
+func (h *information) spanActivePairs() {
+	cost := make([]float64, len(h.moving))
+	for k, c := range h.moving {
+		cost[k] = h.weight[c]
 	}
-	for r := range order {
-		order[r] = r
-	}
-	slices.SortFunc(order, func(r, s int) int { return cmp.Or(degree[r]-degree[s], r-s) })
-	h.place = analysis.Resized(h.place, len(order))
-	for at, r := range order {
-		h.place[r] = at
-	}
+	h.forest = h.point.Model.Pairs.NewForest(h.moving, cost)
 }
 
-// ground makes the system of a rectangular table regular. The lightest pairs depend on the others, since their own steps are
-// the least accurate.
+// ground makes the system of a rectangular table regular.
 func (h *information) ground() {
 	m := h.point.Model
-	h.forest, h.grounding = m.Pairs.NewForest(h.moving, h.weight), analysis.Zeroed(h.grounding, m.Blocks)
+	h.spanActivePairs()
+	h.grounding = analysis.Zeroed(h.grounding, m.Blocks)
 	for _, root := range h.forest.Roots {
 		h.grounding[root] = h.groundFor(root)
 		h.system.Add(h.place[root], h.place[root], h.grounding[root])

@@ -81,8 +81,8 @@ func (e *seriesSums) evaluate(theta []float64, moments *Moments, mean, weight []
 		rows, columns := &e.ofMass[patch.rows], &e.ofMass[patch.columns]
 		toRows, toColumns := &e.gathered[patch.rows], &e.gathered[patch.columns]
 		pairMean, pairWeight := 0.0, 0.0
-		for k, factor := range e.factors[patch.from:patch.to] {
-			k %= mostPowers // spares the checks of bounds
+		factors := e.factors[patch.from:patch.to]
+		for k, factor := range factors[:min(len(factors), mostPowers)] { // the min spares the checks of bounds
 			ofColumns := factor * columns[k]
 			toRows[k] += ofColumns
 			toColumns[k] += factor * rows[k]
@@ -136,22 +136,28 @@ func (e *seriesSums) cutPatches(phi, largest []float64) {
 	m, first, size := e.model, e.proxies.first, 0
 	e.series, e.factors, e.direct, e.mostCut = e.series[:0], e.factors[:0], e.direct[:0], analysis.Zeroed(e.mostCut, m.Blocks)
 	addSeries := func(c int, rows, columns span, z, mostOdds float64) {
-		from, power := len(e.factors), 1.0
-		for _, coefficient := range m.Family.weightPolynomial(mostOdds) {
+		coefficients, from, power := m.Family.weightPolynomial(mostOdds), len(e.factors), 1.0
+		e.factors = slices.Grow(e.factors, mostPowers)[:from+len(coefficients)]
+		factors := e.factors[from:][:len(coefficients)]
+		for k, coefficient := range coefficients {
 			power *= z
-			e.factors = append(e.factors, coefficient*power)
+			factors[k] = coefficient * power
 		}
 		e.series = append(e.series, seriesPatch{int32(c), int32(from), int32(len(e.factors)), rows, columns})
 	}
+	limit := m.Family.polynomialRange()
 	countHeavy := func(u []float64, z float64) (count int) {
-		for count < len(u) && z*u[count] > m.Family.polynomialRange() {
+		for count < len(u) && z*u[count] > limit {
 			count++
 		}
 		return count
 	}
 	for c, pair := range m.Pairs.All() {
 		r, s := pair.R, pair.S
-		rows, columns, z := e.u[first[r]:first[r+1]], e.u[first[s]:first[s+1]], largest[r]*largest[s]*math.Exp(phi[c])
+		rows, columns, z := e.u[first[r]:first[r+1]], e.u[first[s]:first[s+1]], largest[r]*largest[s]
+		if phi[c] != 0 {
+			z *= math.Exp(phi[c])
+		}
 		patch := directPatch{c, size, first[r], first[s], len(rows), len(columns), z, 1}
 		if pair.Within() {
 			patch.counts = 0.5
@@ -294,22 +300,28 @@ func (e *seriesSums) multiply(in, phi, out, outPhi []float64) {
 			e.moves[r] = e.moves[r] || e.in[at] != 0
 		}
 	}
+	sparse := slices.Contains(e.moves, false)
 	e.sumPowers(e.in, e.ofIn)
 	e.clearGathered()
 	for _, patch := range e.series {
 		change := phi[patch.pair]
-		if change == 0 && !e.endsMove(int(patch.pair)) {
+		if sparse && change == 0 && !e.endsMove(int(patch.pair)) {
 			continue
 		}
 		rows, columns := &e.ofMass[patch.rows], &e.ofMass[patch.columns]
 		inRows, inColumns := &e.ofIn[patch.rows], &e.ofIn[patch.columns]
 		toRows, toColumns, total := &e.gathered[patch.rows], &e.gathered[patch.columns], 0.0
-		for k, factor := range e.factors[patch.from:patch.to] {
-			k %= mostPowers
-			ofRows, ofColumns := factor*rows[k], factor*columns[k]
-			toRows[k] += factor*inColumns[k] + change*ofColumns
-			toColumns[k] += factor*inRows[k] + change*ofRows
-			total += ofRows*inColumns[k] + ofColumns*inRows[k]
+		factors := e.factors[patch.from:patch.to]
+		factors = factors[:min(len(factors), mostPowers)]
+		for k, factor := range factors {
+			ofRows, ofColumns := factor*inRows[k], factor*inColumns[k]
+			toRows[k] += ofColumns
+			toColumns[k] += ofRows
+			total += rows[k]*ofColumns + columns[k]*ofRows
+		}
+		for k := 0; change != 0 && k < len(factors); k++ {
+			toRows[k] += change * factors[k] * columns[k]
+			toColumns[k] += change * factors[k] * rows[k]
 		}
 		outPhi[patch.pair] += total
 	}

@@ -1,6 +1,10 @@
 package pairs
 
-import "slices"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A Forest spans the graph that has a vertex for each block of a rectangular table and an edge for each pair that may move.
 //
@@ -17,10 +21,10 @@ type Forest struct {
 
 type branch struct{ block, parent, pair int }
 
-// NewForest returns the forest of least cost among the pairs that may move, by Prim's algorithm. It keeps their list. Without
-// costs, any forest will do. The root of a tree is its first block.
+// NewForest returns the forest of least cost among the pairs that may move, by Prim's algorithm. It keeps their list. There is a cost
+// for each of them or, if any forest will do, for none. The root of a tree is its first block.
 func (t *Table) NewForest(moving []int, cost []float64) Forest {
-	// The pairs at block r are atBlock[first[r]:first[r+1]].
+	// The pairs at block r are atBlock[first[r]:first[r+1]], each by its place in moving.
 	first, atBlock := make([]int, t.blocks+2), make([]int32, 2*len(moving))
 	for _, c := range moving {
 		first[t.all[c].R+2]++
@@ -29,44 +33,47 @@ func (t *Table) NewForest(moving []int, cost []float64) Forest {
 	for r := range t.blocks {
 		first[r+2] += first[r+1]
 	}
-	for _, c := range moving {
+	for k, c := range moving {
 		for _, r := range [2]int{t.all[c].R, t.all[c].S} {
-			atBlock[first[r+1]] = int32(c)
+			atBlock[first[r+1]] = int32(k)
 			first[r+1]++
 		}
 	}
-	f := Forest{table: t, moving: moving, branches: make([]branch, 0, t.blocks)}
-	reached, offered := make([]bool, t.blocks), slices.Repeat([]int{None}, t.blocks) // the cheapest pair to the tree
-	var fringe []int
+	// The fringe is the blocks that one pair joins to the tree, each with the cheapest such pair.
+	const unseen, reached = -1, -2
+	fringe, price := make([]branch, 0, t.blocks), make([]float64, t.blocks)
+	place := slices.Repeat([]int{unseen}, t.blocks) // in the fringe
 	reach := func(r int) {
-		reached[r] = true
-		for _, c := range atBlock[first[r]:first[r+1]] {
-			switch s := t.all[c].R + t.all[c].S - r; {
-			case reached[s]:
-			case offered[s] == None:
-				offered[s], fringe = int(c), append(fringe, s)
-			case cost != nil && cost[c] < cost[offered[s]]:
-				offered[s] = int(c)
+		place[r] = reached
+		for _, k := range atBlock[first[r]:first[r+1]] {
+			c, offer := moving[k], 0.0
+			if cost != nil {
+				offer = cost[k]
+			}
+			s := t.all[c].R + t.all[c].S - r
+			if place[s] == unseen {
+				place[s], price[len(fringe)], fringe = len(fringe), offer, append(fringe, branch{s, r, c})
+			} else if place[s] != reached && offer < price[place[s]] {
+				price[place[s]], fringe[place[s]] = offer, branch{s, r, c}
 			}
 		}
 	}
+	f := Forest{table: t, moving: moving, branches: make([]branch, 0, t.blocks)}
 	for root := range t.blocks {
-		if reached[root] {
+		if place[root] == reached {
 			continue
 		}
 		f.Roots = append(f.Roots, root)
 		for reach(root); len(fringe) > 0; {
 			best, last := 0, len(fringe)-1
-			for k := 1; k <= last && cost != nil; k++ {
-				if cost[offered[fringe[k]]] < cost[offered[fringe[best]]] {
-					best = k
-				}
+			if cost != nil {
+				best = floats.MinIdx(price[:len(fringe)])
 			}
-			r := fringe[best]
-			fringe[best], fringe = fringe[last], fringe[:last]
-			c := offered[r]
-			f.branches = append(f.branches, branch{r, t.all[c].R + t.all[c].S - r, c})
-			reach(r)
+			next := fringe[best]
+			place[fringe[last].block] = best
+			fringe[best], price[best], fringe = fringe[last], price[last], fringe[:last]
+			f.branches = append(f.branches, next)
+			reach(next.block)
 		}
 	}
 	return f

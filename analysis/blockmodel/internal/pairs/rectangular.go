@@ -67,12 +67,12 @@ func (t *Table) halfWithin(values []float64) []float64 {
 func (t *Table) removeRounding(phi []float64) {
 	const roundingError = 1e-10
 	var moving []int
-	cost := make([]float64, len(phi))
+	var cost []float64
 	for c, value := range phi {
 		if math.Abs(value) < roundingError {
 			phi[c] = 0
 		} else {
-			moving, cost[c] = append(moving, c), -math.Abs(value)
+			moving, cost = append(moving, c), append(cost, -math.Abs(value))
 		}
 	}
 	t.NewForest(moving, cost).Constrain(phi)

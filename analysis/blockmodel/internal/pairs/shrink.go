@@ -90,20 +90,28 @@ func (s *Shrinker) threshold(c int, multipliers float64) float64 {
 // solveNewton replaces the totals of phi by the change of nu that would clear them if no phi reached or left zero. The equations
 // are singular but consistent. With a larger diagonal, the root of each tree comes out as zero, and the others solve them.
 func (s *Shrinker) solveNewton(totals []float64) (ok bool) {
+	place, unknowns := s.table.SparseFirst(s.moving), make([]float64, len(totals))
 	s.system.Reset(s.table.blocks)
 	for _, c := range s.moving {
-		pair := s.table.all[c]
-		s.system.Add(pair.R, pair.R, 1/s.weight[c])
-		s.system.Add(pair.S, pair.S, 1/s.weight[c])
-		s.system.Add(pair.R, pair.S, 1/s.weight[c])
+		row, column := place[s.table.all[c].R], place[s.table.all[c].S]
+		s.system.Add(row, row, 1/s.weight[c])
+		s.system.Add(column, column, 1/s.weight[c])
+		s.system.Add(row, column, 1/s.weight[c])
 	}
 	for _, root := range s.table.NewForest(s.moving, nil).Roots {
-		s.system.Add(root, root, cmp.Or(s.system.Row(root)[root], 1))
+		at := place[root]
+		s.system.Add(at, at, cmp.Or(s.system.Row(at)[at], 1))
 	}
 	if !s.system.Factor(s.table.blocks) {
 		return false
 	}
-	s.system.Solve(totals)
+	for r, at := range place {
+		unknowns[at] = totals[r]
+	}
+	s.system.Solve(unknowns)
+	for r, at := range place {
+		totals[r] = unknowns[at]
+	}
 	return true
 }
 

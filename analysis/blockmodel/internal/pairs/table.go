@@ -82,6 +82,28 @@ func (t *Table) AppendPairsOf(pairs, blocks []int) []int {
 	return pairs
 }
 
+// SparseFirst gives each block a place, those with the fewest of the listed pairs first. Equations that the pairs couple then have
+// sparse factors (the first scheme of Tinney and Walker, Proceedings of the IEEE 55, 1967).
+func (t *Table) SparseFirst(pairs []int) (place []int) {
+	degree, next := make([]int, t.blocks), make([]int, t.blocks+3)
+	for _, c := range pairs {
+		degree[t.all[c].R]++
+		degree[t.all[c].S]++
+	}
+	for _, d := range degree {
+		next[d+1]++
+	}
+	for d := 1; d < len(next); d++ {
+		next[d] += next[d-1]
+	}
+	place = make([]int, t.blocks)
+	for r, d := range degree {
+		place[r] = next[d]
+		next[d]++
+	}
+	return place
+}
+
 // All lists the pairs in the order of their places.
 func (t *Table) All() []Pair { return t.all }
 
