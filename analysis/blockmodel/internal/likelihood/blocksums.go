@@ -105,6 +105,12 @@ func (p *patternTask) addPatterns(table *patternTable, patterns *patterns, theta
 	m := p.model
 	beta, pair := m.Terms(theta), m.Pairs.At(table.pair)
 	commonOdds := math.Exp(theta[pair.R] + theta[pair.S] + m.Phi(theta)[table.pair] + terms.Dot(table.indicators, beta))
+	if len(patterns.x) == 0 { // without numeric terms the dyads are all alike
+		count := floats.Sum(patterns.count)
+		b, mean, variance := m.Family.Cumulants(commonOdds)
+		m.addDyads(&p.moments, table.pair, table.indicators, count*b, count*mean, count*variance)
+		return
+	}
 	for from := 0; from < len(patterns.count); from += batch {
 		count := patterns.count[from:min(from+batch, len(patterns.count))]
 		p.scratch = analysis.Zeroed(p.scratch, len(count))

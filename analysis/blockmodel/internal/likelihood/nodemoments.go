@@ -231,8 +231,8 @@ func (t *NodeTable) interpolate(i int32, out NodeMoments) {
 	stratum := &t.proxies.strata[m.Strata.Of[i]]
 	if stratum.interpolated() {
 		clear(out.all)
-		for q, basis := range t.proxies.basisOf(stratum, kind) {
-			floats.AddScaled(out.all, basis, t.row(stratum.first+q))
+		for q := range stratum.count {
+			floats.AddScaled(out.all, t.proxies.basisOf(stratum, q)[kind-stratum.from], t.row(stratum.first+q))
 		}
 	} else {
 		copy(out.all, t.row(stratum.first+kind-stratum.from))

@@ -3,6 +3,7 @@ package likelihood
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -32,7 +33,7 @@ type stratumProxies struct {
 	block        int
 	from, to     int // its classes
 	first, count int // its proxies
-	basisFrom    int // where its part of the basis starts, class by class; -1 if the classes are the proxies
+	basisFrom    int // where its part of the basis starts, proxy by proxy; -1 if the classes are the proxies
 }
 
 const (
@@ -131,50 +132,46 @@ func proxiesNeeded(family Family, low, high, rest float64) int {
 // setChebyshev fills in a stratum's Chebyshev points, and its basis by the barycentric formula (Berrut and Trefethen, SIAM
 // Review 46, 2004).
 func (g *proxies) setChebyshev(s *stratumProxies, effects, odds []float64) {
-	count := s.count
 	low, high := extremes(effects)
-	t, weight, inverseOdds := make([]float64, count), make([]float64, count), make([]float64, count)
-	for q := range t {
-		sin, cos := math.Sincos(math.Pi * (float64(q) + 0.5) / float64(count))
-		t[q] = (low+high)/2 + cos*(high-low)/2
-		weight[q] = sin * float64(1-q%2*2)
-		g.odds[s.first+q] = math.Exp(t[q])
-		inverseOdds[q] = math.Exp(-t[q])
-	}
-	for k, a := range effects {
-		basis, sum := g.basisOf(s, s.from+k), 0.0
-		for q := range basis {
-			gap := a - t[q]
+	sum := make([]float64, len(effects))
+	for q := range s.count {
+		sin, cos := math.Sincos(math.Pi * (float64(q) + 0.5) / float64(s.count))
+		t := (low+high)/2 + cos*(high-low)/2
+		weight, basis, ownOdds := sin*float64(1-q%2*2), g.basisOf(s, q)[:len(effects)], math.Exp(t)
+		g.odds[s.first+q] = ownOdds
+		inverseOdds := 1 / ownOdds
+		for k, a := range effects {
+			gap := a - t
 			if gap == 0 {
 				gap = 1e-100 // a class that lies on a proxy gives it all its weight
 			}
-			basis[q] = weight[q] / gap
-			sum += basis[q]
+			term := weight / gap
+			basis[k], sum[k] = term*inverseOdds, sum[k]+term
 		}
-		scale := odds[k] / sum
-		for q := range basis {
-			basis[q] *= inverseOdds[q] * scale
-		}
+	}
+	scale := floats.DivTo(sum, odds, sum)
+	for q := range s.count {
+		floats.Mul(g.basisOf(s, q), scale)
 	}
 }
 
-func (g *proxies) basisOf(s *stratumProxies, class int) []float64 {
-	from := s.basisFrom + (class-s.from)*s.count
-	return g.basis[from : from+s.count]
+// basisOf returns the part that one of a stratum's proxies has in each of its classes.
+func (g *proxies) basisOf(s *stratumProxies, q int) []float64 {
+	return g.basis[s.basisFrom+q*(s.to-s.from):][:s.to-s.from]
 }
 
 // toProxies moves amounts from the classes onto the proxies. It is the transpose of toClasses.
 func (g *proxies) toProxies(byClass, byProxy []float64) {
 	g.eachStratum(func(s *stratumProxies) {
-		out := byProxy[s.first : s.first+s.count]
-		if !s.interpolated() {
-			copy(out, byClass[s.from:s.to])
-			return
-		}
-		clear(out)
-		for class := s.from; class < s.to; class++ {
-			if byClass[class] != 0 {
-				floats.AddScaled(out, byClass[class], g.basisOf(s, class))
+		amounts, out := byClass[s.from:s.to], byProxy[s.first:s.first+s.count]
+		switch {
+		case !s.interpolated():
+			copy(out, amounts)
+		case !slices.ContainsFunc(amounts, func(amount float64) bool { return amount != 0 }):
+			clear(out)
+		default:
+			for q := range out {
+				out[q] = floats.Dot(amounts, g.basisOf(s, q))
 			}
 		}
 	})
@@ -183,13 +180,14 @@ func (g *proxies) toProxies(byClass, byProxy []float64) {
 // toClasses interpolates a function from the proxies to the classes.
 func (g *proxies) toClasses(byProxy, byClass []float64) {
 	g.eachStratum(func(s *stratumProxies) {
-		values := byProxy[s.first : s.first+s.count]
+		values, out := byProxy[s.first:s.first+s.count], byClass[s.from:s.to]
 		if !s.interpolated() {
-			copy(byClass[s.from:s.to], values)
+			copy(out, values)
 			return
 		}
-		for class := s.from; class < s.to; class++ {
-			byClass[class] = floats.Dot(values, g.basisOf(s, class))
+		clear(out)
+		for q, value := range values {
+			floats.AddScaled(out, value, g.basisOf(s, q))
 		}
 	})
 }

@@ -32,9 +32,10 @@ func (t *Table) NewShrinker() *Shrinker {
 	return &Shrinker{table: t, nu: make([]float64, t.blocks), isWorking: make([]bool, t.Len())}
 }
 
-// Shrink sets phi to the minimum. The weights must be positive.
+// Shrink moves phi to the minimum. The weights must be positive.
 func (s *Shrinker) Shrink(phi, weight, pull, penalty []float64) {
 	s.weight, s.pull, s.penalty = weight, pull, penalty
+	s.start(phi)
 	clear(phi)
 	clear(s.isWorking)
 	s.working = s.working[:0]
@@ -42,6 +43,22 @@ func (s *Shrinker) Shrink(phi, weight, pull, penalty []float64) {
 		s.solve(phi)
 	}
 	s.table.Constrain(phi)
+}
+
+// start sets nu to what it would be if phi kept its zeros and signs.
+func (s *Shrinker) start(phi []float64) {
+	s.moving = s.moving[:0]
+	step := make([]float64, s.table.blocks)
+	for c, value := range phi {
+		if value != 0 || s.penalty[c] == 0 {
+			pair := s.table.all[c]
+			free := (s.pull[c] - s.nu[pair.R] - s.nu[pair.S] - math.Copysign(s.penalty[c], value)) / s.weight[c]
+			s.moving, step[pair.R], step[pair.S] = append(s.moving, c), step[pair.R]+free, step[pair.S]+free
+		}
+	}
+	if s.solveNewton(step) && floats.Norm(step, 1) < math.Inf(1) {
+		floats.Add(s.nu, step)
+	}
 }
 
 // widen adds to the working set the pairs that are near their thresholds, and reports whether any that it lacked is past its own.
