@@ -132,9 +132,14 @@ func (f *search) searchOnce(ctx context.Context) error {
 			f.setApart(c, true)
 		}
 	}
+	thresholds := f.thresholds()
 	for range 4 * f.mostApart() { // the contrasts differ in their weights, so the steps could go round in a circle
 		weakest, strongest, least, most := -1, -1, 1.0, 0.0
+		suspect := f.suspects(thresholds)
 		for c, apart := range f.apart {
+			if !apart && !suspect[c] {
+				continue
+			}
 			chiSquare, overCritical := f.evidence(c)
 			if apart && overCritical < least && (!f.pinned || f.Pairs.Between(c)) {
 				weakest, least = c, overCritical
@@ -154,12 +159,39 @@ func (f *search) searchOnce(ctx context.Context) error {
 	return nil
 }
 
+// thresholds returns, by contrast and pair, a departure that would be just short of critical if the baseline were known.
+func (f *search) thresholds() [][]float64 {
+	thresholds := table[float64](len(f.contrasts), f.Pairs.Len())
+	for at, k := range f.contrasts {
+		for c := range thresholds[at] {
+			thresholds[at][c] = 0.999 * math.Sqrt(f.critical[at][c]*f.noise[at][c]*k.dyadVariance(c))
+		}
+	}
+	return thresholds
+}
+
+// suspects marks the few pairs that might stand out, which is much quicker than finding the evidence of each. The baseline on the
+// log scale lies between 0 and the baseline itself, and that bounds the departure.
+func (f *search) suspects(thresholds [][]float64) []bool {
+	suspect := make([]bool, f.Pairs.Len())
+	for at, k := range f.contrasts {
+		for c, threshold := range thresholds[at] {
+			baseline, _, _ := f.baselineWithout(k, c)
+			if math.Abs(k.difference[c]) > threshold || math.Abs(k.difference[c]-baseline) > threshold {
+				suspect[c] = true
+			}
+		}
+	}
+	return suspect
+}
+
 func (f *search) setApart(c int, apart bool) {
 	f.apart[c] = apart
-	for _, k := range f.contrasts {
+	analysis.Parallel(len(f.contrasts), func(at int) {
+		k := f.contrasts[at]
 		k.baseline.Reweigh(c, float64(analysis.OneIf(!apart))/k.dyadVariance(c))
 		k.fitted = k.baseline.Effects(k.difference)
-	}
+	})
 }
 
 // chiSquare returns that of a pair's departure in one contrast, or 0 if it cannot be tested.

@@ -165,14 +165,19 @@ const mostVariance = 1e3
 
 // departure returns a pair's difference less the baseline of the other pairs, and the variance of that baseline.
 func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, identified bool) {
-	pair := s.Pairs.At(c)
-	leverage, variance := k.baseline.Leverage(c)
-	remainder := 1 - leverage
+	baseline, variance, remainder := s.baselineWithout(k, c)
 	if remainder < leastRemainder || variance > mostVariance*remainder || min(k.in[c].dyads, k.out[c].dyads) == 0 {
 		return 0, 0, false
 	}
-	baseline := (k.fitted[pair.R] + k.fitted[pair.S] - leverage*k.difference[c]) / remainder
 	return k.difference[c] - onLogScale(baseline), variance / remainder, true
+}
+
+// baselineWithout returns what the other pairs predict for a pair. It also returns the variance of the fit that the pair is part of,
+// and 1 less its leverage there.
+func (s *study) baselineWithout(k *contrast, c int) (baseline, variance, remainder float64) {
+	pair := s.Pairs.At(c)
+	leverage, variance := k.baseline.Leverage(c)
+	return (k.fitted[pair.R] + k.fitted[pair.S] - leverage*k.difference[c]) / (1 - leverage), variance, 1 - leverage
 }
 
 // onLogScale turns a mean of residuals, (O - E) / E, into a difference of levels. The two agree near zero, but a few edges where

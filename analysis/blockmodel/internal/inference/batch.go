@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"blockfit/analysis/blockmodel/internal/pairs"
 )
@@ -54,18 +53,14 @@ func newPhiBatch(table *pairs.Table, slopes [][]float64) *Batch {
 
 // NewBatch returns a batch whose contrasts are the fit's residuals. It takes the slope of each level on each term.
 func (f AdditiveFit) NewBatch(slopes [][]float64) *Batch {
-	blocks, inverse := f.pairs.Blocks(), mat.DenseCopyOf(f.inverse) // products are faster with both triangles
-	totals, a := make([]float64, blocks), make([]float64, blocks)
+	totals, a := make([]float64, f.pairs.Blocks()), make([]float64, f.pairs.Blocks())
 	mainEffects := func(d Change) []float64 {
 		clear(totals)
 		for k, c := range d.Pairs {
 			totals[f.pairs.At(c).R] += f.weight[c] * d.Levels[k]
 			totals[f.pairs.At(c).S] += f.weight[c] * d.Levels[k]
 		}
-		for r := range a {
-			a[r] = floats.Dot(inverse.RawRowView(r), totals)
-		}
-		return a
+		return f.solve(a, totals)
 	}
 	return newBatch(f.pairs, mainEffects, residualsOf(f.pairs, slopes, f.Effects))
 }

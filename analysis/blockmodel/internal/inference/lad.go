@@ -16,7 +16,7 @@ import (
 type AdditiveFit struct {
 	pairs   *pairs.Table
 	weight  []float64
-	inverse *mat.SymDense // of X' diag(weight) X
+	inverse *mat.Dense // of X' diag(weight) X
 }
 
 // NewAdditiveFit reports whether the weights identify the effects.
@@ -28,7 +28,7 @@ func NewAdditiveFit(table *pairs.Table, weight []float64) (AdditiveFit, bool) {
 		inverse[r*blocks+r] = 1
 		normal.Solve(inverse[r*blocks:][:blocks])
 	}
-	return AdditiveFit{table, weight, mat.NewSymDense(blocks, inverse)}, identified
+	return AdditiveFit{table, weight, mat.NewDense(blocks, blocks, inverse)}, identified
 }
 
 // AdditiveEffects returns the a that solve X' diag(weight) X a = X' v, and whether the weights identify them. It is quicker than
@@ -70,15 +70,21 @@ func factorNormal(normal *ldl.Matrix, table *pairs.Table, weight []float64) bool
 
 // variance returns the variance of a_r + a_s, if the weights are the inverse variances of the table.
 func (f AdditiveFit) variance(pair pairs.Pair) float64 {
-	return f.inverse.At(pair.R, pair.R) + f.inverse.At(pair.S, pair.S) + 2*f.inverse.At(pair.R, pair.S)
+	inverse, blocks := f.inverse.RawMatrix().Data, f.pairs.Blocks()
+	return inverse[pair.R*blocks+pair.R] + inverse[pair.S*blocks+pair.S] + 2*inverse[pair.S*blocks+pair.R]
 }
 
 // Effects returns the a that fit a table.
 func (f AdditiveFit) Effects(table []float64) []float64 {
-	blocks, totals := f.pairs.Blocks(), f.pairs.Totals(floats.MulTo(make([]float64, len(table)), f.weight, table))
-	a := mat.NewVecDense(blocks, nil)
-	a.MulVec(f.inverse, mat.NewVecDense(blocks, totals))
-	return a.RawVector().Data
+	return f.solve(make([]float64, f.pairs.Blocks()), f.pairs.Totals(floats.MulTo(make([]float64, len(table)), f.weight, table)))
+}
+
+// solve sets a to the inverse times totals, and returns it.
+func (f AdditiveFit) solve(a, totals []float64) []float64 {
+	for r := range a {
+		a[r] = floats.Dot(f.inverse.RawRowView(r), totals)
+	}
+	return a
 }
 
 // Leverage returns the share of a pair's fitted value that comes from the pair itself, and the variance of that value.
@@ -90,11 +96,11 @@ func (f AdditiveFit) Leverage(c int) (leverage, variance float64) {
 // Reweigh gives one pair another weight, by the formula of Sherman and Morrison. The effects must stay identified.
 func (f AdditiveFit) Reweigh(c int, weight float64) {
 	pair, added := f.pairs.At(c), weight-f.weight[c]
-	column := mat.NewVecDense(f.pairs.Blocks(), nil)
-	for r := range f.pairs.Blocks() {
-		column.SetVec(r, f.inverse.At(r, pair.R)+f.inverse.At(r, pair.S))
+	column := floats.AddTo(make([]float64, f.pairs.Blocks()), f.inverse.RawRowView(pair.R), f.inverse.RawRowView(pair.S))
+	factor := -added / (1 + added*f.variance(pair))
+	for r, value := range column {
+		floats.AddScaled(f.inverse.RawRowView(r), factor*value, column)
 	}
-	f.inverse.SymRankOne(f.inverse, -added/(1+added*f.variance(pair)), column)
 	f.weight[c] = weight
 }
 
