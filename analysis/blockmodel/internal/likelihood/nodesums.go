@@ -269,17 +269,9 @@ func (n *nodeSums) multiplyWeights(in, out []float64) {
 			break
 		}
 		second, a, b := n.weightRow(p+1), in[p], in[p+1]
-		sumFirst, sumSecond := first[0]*a+first[1]*b, first[1]*a+second[0]*b
-		rest := in[p+2:]
-		first, second = first[2:][:len(rest)], second[1:][:len(rest)]
-		later := out[p+2:][:len(rest)]
-		for q, value := range rest {
-			sumFirst += first[q] * value
-			sumSecond += second[q] * value
-			later[q] += first[q]*a + second[q]*b
-		}
-		out[p] += sumFirst
-		out[p+1] += sumSecond
+		sumFirst, sumSecond := multiplyTwoRows(first[2:], second[1:], a, b, in[p+2:], out[p+2:])
+		out[p] += sumFirst + first[0]*a + first[1]*b
+		out[p+1] += sumSecond + first[1]*a + second[0]*b
 	}
 }
 

@@ -32,7 +32,7 @@ type seriesSums struct {
 	series   []seriesPatch
 	factors  []float64 // c_k z^k, patch by patch
 	direct   []directPatch
-	weights  []float64 // w, patch by patch
+	weights  []float64 // patch by patch: w, and then each row's sum of mass w
 	tasks    []directTask
 	moves    []bool   // whether any of a block's amounts is not zero
 	ofMass   []powers // by span: the sum of mass u^k
@@ -173,7 +173,7 @@ func (e *seriesSums) cutPatches(phi, largest []float64) {
 			}
 		}
 		if patch.height > 0 {
-			e.direct, size = append(e.direct, patch), size+patch.height*patch.width
+			e.direct, size = append(e.direct, patch), size+patch.height*(patch.width+1)
 		}
 	}
 	e.weights = analysis.Resized(e.weights, size)
@@ -281,6 +281,7 @@ func (e *seriesSums) evaluateDirectly(t *directTask, moments *Moments) {
 				columnMean[q] += mean[q] * rowMass
 				columnWeight[q] += weight[q] * rowMass
 			}
+			e.weights[patch.from+size+row] = rowWeight
 			t.mean[p] += patch.counts * rowMean
 			t.out[p] += patch.counts * rowWeight
 			pairMean, pairWeight = pairMean+rowMass*rowMean, pairWeight+rowMass*rowWeight
@@ -355,18 +356,35 @@ func (e *seriesSums) multiplyDirectly(t *directTask, phi, outPhi []float64) {
 		if change == 0 && !e.endsMove(patch.pair) {
 			continue
 		}
-		in, mass, columns := e.in[patch.left:][:width], e.mass[patch.left:][:width], t.out[patch.left:][:width]
-		for row := range patch.height {
-			p, ofIn, ofMass := patch.top+row, 0.0, 0.0
-			own := patch.counts * (e.in[p] + change*e.mass[p])
-			for q, weight := range e.weights[patch.from+row*width:][:width] {
-				ofIn += weight * in[q]
-				ofMass += weight * mass[q]
-				columns[q] += weight * own
+		in, columns := e.in[patch.left:][:width], t.out[patch.left:][:width]
+		weights, ofMass := e.weights[patch.from:], e.weights[patch.from+patch.height*width:]
+		own := func(row int) float64 { return patch.counts * (e.in[patch.top+row] + change*e.mass[patch.top+row]) }
+		finish := func(row int, ofIn float64) {
+			t.out[patch.top+row] += patch.counts * (ofIn + change*ofMass[row])
+			total += e.mass[patch.top+row]*ofIn + e.in[patch.top+row]*ofMass[row]
+		}
+		for row := 0; row < patch.height; row += 2 {
+			next, ofNext := row, 0.0 // an odd row out is read twice, and counts once
+			if row+1 < patch.height {
+				next, ofNext = row+1, own(row+1)
 			}
-			t.out[p] += patch.counts * (ofIn + change*ofMass)
-			total += e.mass[p]*ofIn + e.in[p]*ofMass
+			first, second := multiplyTwoRows(weights[row*width:], weights[next*width:], own(row), ofNext, in, columns)
+			finish(row, first)
+			if next > row {
+				finish(next, second)
+			}
 		}
 		outPhi[patch.pair] += patch.counts * total
 	}
+}
+
+// multiplyTwoRows returns their products with in, and adds a first + b second to out.
+func multiplyTwoRows(first, second []float64, a, b float64, in, out []float64) (ofFirst, ofSecond float64) {
+	first, second, out = first[:len(in)], second[:len(in)], out[:len(in)]
+	for q, value := range in {
+		ofFirst += first[q] * value
+		ofSecond += second[q] * value
+		out[q] += first[q]*a + second[q]*b
+	}
+	return ofFirst, ofSecond
 }
