@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/generative"
 	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
@@ -148,5 +150,40 @@ func benchBlocksUnobserved(b *harness.Bench) {
 		}
 		b.Add(row)
 		before = added
+	}
+}
+
+// benchBlocksMany checks that each fit meets the likelihood equations, and finds the planted cohesion.
+func benchBlocksMany(b *harness.Bench) {
+	for _, c := range []struct {
+		in      harness.Input
+		task    string
+		seconds float64
+		flags   []string
+	}{
+		{b.Planted(20_000, 100), "ties", 1.4, nil},
+		{b.Planted(20_000, 100), "ties, 15,000 clusters", 1.4, []string{"--cluster", "home"}},
+		{b.PlantedCounts(20_000, 100), "counts", 1.4, nil},
+		{b.Planted(100_000, 100), "ties", 3, nil},
+		{b.Planted(20_000, 250), "ties", 13, nil},
+		{b.PlantedCounts(20_000, 250), "counts", 13, nil},
+	} {
+		p := b.ProjectWith(c.in)
+		p.Run("attrs", "net", "--set", "home = born || '/' || years || region")
+		ours := p.Run(append([]string{"fit", "blocks", "net", "--by", "group", "--json"}, c.flags...)...)
+		r, worst, cohesive := harness.ResultOf[blockmodel.Result](b, ours), 0.0, 0
+		for _, phi := range r.ML.Phi {
+			if phi.Edges > 0 && r.Smoothed == nil {
+				worst = max(worst, math.Abs(phi.Fitted*float64(phi.Dyads)/phi.Edges-1))
+			}
+			cohesive += analysis.OneIf(phi.Finding && phi.R == phi.S)
+		}
+		b.Add(harness.Row{
+			Task: "`fit blocks`, " + c.task + ", whole command", Input: fmt.Sprintf("%s, %d blocks", c.in.Name, r.Blocks),
+			Ours: ours, MaxSeconds: c.seconds, Also: []harness.Target{
+				harness.Targetf(worst < 1e-8 && r.Smoothed == nil, "pairs' totals fitted to %.0e", worst),
+				harness.Targetf(cohesive == r.Blocks, "%d blocks found cohesive", cohesive),
+			},
+		})
 	}
 }

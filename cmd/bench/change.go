@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strconv"
 
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel"
+	"blockfit/analysis/generative"
 	"blockfit/analysis/network"
 	"blockfit/cmd/bench/harness"
 )
@@ -218,4 +221,51 @@ func studyCohesion(b *harness.Bench) {
 	}
 	b.Table("A change of the log rate within every group, on the same nodes, each with its own likings (100 draws).",
 		[]string{"Change", "Found", "A pair of two groups blamed"}, rows)
+}
+
+// plantedWaves draws a planted network so many times. In the later half, its first two blocks attract each other far more.
+func plantedWaves(b *harness.Bench, nodes, blocks, waves int) harness.Input {
+	dir := b.Cached(fmt.Sprintf("waves-%d-%d-%d", nodes, blocks, waves), func(dir string) {
+		model, ids := harness.PlantedModel(nodes, blocks, generative.Odds), network.NumberedIDs(nodes)
+		b.WriteFile(filepath.Join(dir, "edges.csv"), func(w io.Writer) {
+			fmt.Fprintln(w, "source,target,wave")
+			for wave := range waves {
+				if wave == waves/2 {
+					model.Rates[0][1], model.Rates[1][0] = 8*model.Rates[0][1], 8*model.Rates[0][1]
+				}
+				net, err := model.Draw(context.Background(), analysis.Random(uint64(nodes), uint64(wave)), generative.Nodes(nodes))
+				b.Check(err)
+				for edge := range net.Edges() {
+					fmt.Fprintf(w, "%s,%s,%d\n", ids[edge.Source], ids[edge.Target], wave+1)
+				}
+			}
+		})
+		b.WriteFile(filepath.Join(dir, "nodes.csv"), func(w io.Writer) {
+			fmt.Fprintln(w, "id,group")
+			for i, id := range ids {
+				fmt.Fprintf(w, "%s,g%03d\n", id, model.Blocks[i]+1)
+			}
+		})
+	})
+	name := fmt.Sprintf("%d slices of %s nodes, %d blocks", waves, harness.Count(nodes), blocks)
+	return harness.Input{Name: name, Edges: filepath.Join(dir, "edges.csv"), Nodes: filepath.Join(dir, "nodes.csv")}
+}
+
+// benchChange times the comparison of slices, which should take no longer than fitting them.
+func benchChange(b *harness.Bench) {
+	for _, c := range []struct{ nodes, blocks, waves int }{{100_000, 50, 2}, {10_000, 100, 10}, {2000, 20, 100}} {
+		in := plantedWaves(b, c.nodes, c.blocks, c.waves)
+		p := importedAs(b, in, "--layer", "wave")
+		p.RunLine("derive net --name wave --split layer")
+		fits := p.RunLine("fit blocks wave/* --by group --label blocks")
+		ours := p.RunLine("compare blocks/* --json")
+		test := harness.ResultOf[struct{ Test blockmodel.ChangeTest }](b, ours).Test
+		planted := test.Pairs[network.PairIndex(0, 1)]
+		b.Add(harness.Row{Task: "`compare`, known blocks", Input: in.Name, Ours: ours, Also: []harness.Target{
+			harness.Targetf(ours.Seconds <= fits.Seconds, "%.2f of the fits' time ≤ 1", ours.Seconds/fits.Seconds),
+			harness.Targetf(planted.Changed && planted.First == c.waves/2, "dates the planted step; %d changed", len(test.Changed)),
+		}})
+		p.RunLine("assortativity wave/* --by group --label mixing")
+		b.Add(harness.Row{Task: "`compare`, assortativities", Input: in.Name, Ours: p.RunLine("compare mixing/*"), MaxSeconds: 3})
+	}
 }

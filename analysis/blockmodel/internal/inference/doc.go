@@ -8,6 +8,7 @@
 //     its opposite are one dyad here (levels.go).
 //   - J is the jackknife's, which deletes a node or a cluster of nodes at a time (jackknife.go).
 //
-// The jackknife needs no refit, because influence.go says how each node pulls on the estimates. variance.go combines the two
-// variances, and excess.go tests each pair against a baseline (lad.go).
+// The jackknife needs no refit, because influence.go says how each node pulls on the estimates. batch.go turns those pulls into
+// changes of the contrasts, and squares.go adds up their squares. variance.go combines the two variances,
+// and excess.go tests each pair against a baseline (lad.go).
 package inference

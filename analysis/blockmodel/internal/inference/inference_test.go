@@ -145,3 +145,80 @@ func TestResidualSumsMatchTheirDefinitions(t *testing.T) {
 		t.Errorf("got %+v, want %v and %v", got, pearson, squares)
 	}
 }
+
+func TestABatchHasTheContrastsOfEachChange(t *testing.T) {
+	for _, table := range []pairs.Table{pairs.NewSymmetric(5), pairs.NewRectangular([]int{0, 1, 2}, []int{1, 2, 3, 4}, true)} {
+		random := analysis.Random(1, 0)
+		draw := func(count int) (values []float64) {
+			for range count {
+				values = append(values, random.Float64())
+			}
+			return values
+		}
+		fit, _ := NewAdditiveFit(&table, draw(table.Len()))
+		slopes, touched := [][]float64{draw(table.Len())}, table.AppendPairsOf(nil, []int{1, 4})
+		d, psi := Change{touched, draw(len(touched)), []float64{2}}, floats.ScaleTo(draw(table.Len()), 2, slopes[0])
+		for k, c := range touched {
+			psi[c] += d.Levels[k]
+		}
+		for batch, a := range map[*Batch][]float64{
+			newPhiBatch(&table, slopes): table.MainEffects(psi), fit.NewBatch(slopes): fit.Effects(psi),
+		} {
+			batch.Add(Change{Terms: []float64{0}})
+			batch.Add(d)
+			for c, want := range table.Residuals(slices.Clone(psi), psi, a) {
+				if got := batch.Contrast(new([BatchSize]float64), c, 1); !floats.EqualApprox(got, []float64{0, want}, 1e-12) {
+					t.Errorf("pair %d changes by %v, want 0 and %v", c, got, want)
+				}
+			}
+		}
+	}
+}
+
+// With distinct nodes, each has an axis of its own, and the variances are exact.
+func TestPrincipalAxesKeepTheVariances(t *testing.T) {
+	const nodes, blocks = 480, 40
+	random, block := analysis.Random(1, 0), make([]int32, nodes)
+	var edges network.EdgeList
+	for i := range int32(nodes) {
+		block[i] = i % blocks
+		for j := range i {
+			if random.IntN(nodes*nodes) < int(i*j) {
+				edges.Add(i, j)
+			}
+		}
+	}
+	net, _ := network.FromEdges(network.NumberedIDs(nodes), edges, false)
+	covariates, _ := terms.New(net, nil, nil, terms.Design{})
+	variances := func(distinct bool) ([]float64, int) {
+		m, err := likelihood.NewModel(t.Context(), likelihood.Spec{
+			Family: likelihood.Bernoulli, NodeEffects: true, DistinctNodes: distinct, Unit: 1,
+			Network: net, Dyads: net.Dyads(), Block: block, Blocks: blocks, Covariates: covariates,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		theta := m.Vector()
+		for i, class := range m.Classes.Of {
+			theta[class] = m.Strength[i]/80 - 4
+		}
+		for r := range blocks {
+			m.Phi(theta)[m.Pairs.Index(r, r)], m.Phi(theta)[m.Pairs.Index(r, (r+1)%blocks)] = 4, 2
+		}
+		at := m.At(t.Context(), theta)
+		covariance, err := newCovariance(t.Context(), at)
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := modelErrors(at, FixedDispersion(m, 1)).interactionVariances(&m.Pairs)
+		return floats.AddTo(v, v, covariance.varianceFromAxes(m.Pairs.MainEffects)), covariance.size
+	}
+	got, axes := variances(false)
+	want, all := variances(true)
+	if worst := floats.Distance(floats.DivTo(got, got, want), slices.Repeat([]float64{1}, len(got)), math.Inf(1)); worst > 1e-7 {
+		t.Errorf("the variances are off by up to %v of themselves", worst)
+	}
+	if 3*axes > 2*all {
+		t.Errorf("%d of %d axes are kept", axes, all)
+	}
+}

@@ -15,6 +15,7 @@
 //     patterns (blocksums.go, patterns.go).
 //   - A proxy stands in for many classes of a stratum, by Chebyshev interpolation in their effects. Under node effects the sums
 //     run over pairs of proxies (nodesums.go, proxies.go), in bands of rows that run in parallel (bands.go).
+//     Without terms, most of those pairs are summed by a power series instead (series.go, polynomials.go).
 //   - A kind is the nodes of one class and stratum that also have the same gaps: pairs that the sums count though they are no
 //     dyads, and that are then subtracted (gaps.go).
 //   - A dyad is likely if it has a fair chance of an edge. Held-out dyads are filled in with their means, and only the likely
