@@ -37,6 +37,14 @@ const MostPowers = 16
 // powers hold a value for each power of the odds, from the first.
 type powers [MostPowers]float64
 
+func (p *powers) set(x float64, degree int) {
+	power := 1.0
+	for k := range p[:degree] {
+		power *= x
+		p[k] = power
+	}
+}
+
 // A Plan says how to sum over the pairs of some points. Its zero value is ready for Place.
 type Plan struct {
 	Predictor
@@ -70,9 +78,10 @@ type tier struct {
 	points  int
 	cells   []int
 	links   []link
-	near    []int // the tiers whose pairs with this one are near
-	reads   int   // how many powers it reads
-	written int   // how many of its powers are read
+	own     []float64 // half of the series within one of its cells; nil if those pairs are near, or are no dyads
+	near    []int     // the tiers whose pairs with this one are near
+	reads   int       // how many powers it reads
+	written int       // how many of its powers are read
 }
 
 // A link holds, for one power, the coefficients of the series between a tier and some tiers that follow each other. Those are whole
@@ -104,7 +113,7 @@ func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
 		p.plan(site, effect, best)
 		p.work = least
 	}
-	p.sides[0].nearOdds, p.sides[1].nearOdds = p.sides[0].nearOdds[:0], p.sides[1].nearOdds[:0]
+	p.sides[0].near.kept, p.sides[1].near.kept = false, false
 	size := len(p.Between)
 	p.kernel = analysis.Resized(p.kernel, max(1, p.degree)*size)
 	for at, eta := range p.Between {
@@ -124,7 +133,7 @@ func (p *Plan) plan(site []int32, effect []float64, window float64) (series, inW
 	p.window, p.mostAlong = window, max(p.Slope*window, p.Slope*span)
 	p.cutCells(site, p.cutTiers(site, effect), effect)
 	p.linkTiers()
-	const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 8, 0.4, 2, 10
+	const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 8, 0.4, 2, 5
 	for _, t := range p.tiers {
 		ofCell := float64(perCell + 2*p.Profiles*p.degree)
 		for _, l := range t.links {
@@ -240,6 +249,13 @@ func (p *Plan) linkTiers() {
 			p.addLinks(t, series, p.first[s], p.first[s+1])
 		}
 		p.addLinks(t, series, from, to)
+		if p.window == 0 && p.Pairs.Rows() == 0 && !slices.Contains(t.near, at) {
+			mostOdds, power := math.Exp(p.mostLogOdds(t.block, t.block, 2*t.top)-p.mostAlong), 0.5
+			for _, coefficient := range p.Polynomial(mostOdds) {
+				power *= mostOdds
+				t.own = append(t.own, coefficient*power)
+			}
+		}
 		p.degree = max(p.degree, t.reads)
 	}
 }

@@ -30,16 +30,6 @@ var ofVariance = func() (table [LogPartition + 1]powers) {
 	return table
 }()
 
-func (c Cumulant) ofBernoulli(odds float64) float64 {
-	switch c {
-	case Variance:
-		return odds / ((1 + odds) * (1 + odds))
-	case Mean:
-		return odds / (1 + odds)
-	}
-	return math.Log1p(odds)
-}
-
 // Sides hold values for the points q that come before a point p, and for those that come after. The points of p's own cell,
 // with p itself, count half on each side.
 type Sides [2][]float64
@@ -79,23 +69,37 @@ func (p *Plan) Run(ctx context.Context, amount Sides, scale []float64, sums ...*
 
 // A sweeper takes one side of the sums. On the second side it walks backwards.
 type sweeper struct {
-	plan          *Plan
-	side          int
-	kernel, scale []float64
-	sums          []*Sum
-	detailed      bool // some sum is by block or by pair
+	plan            *Plan
+	side            int
+	kernel, scale   []float64
+	sums            []*Sum
+	byBlock, byPair []*Sum // those of them
 
-	amount  []float64          // in the plan's order
-	ofCell  []float64          // each cell's sum of amount factor^k; by cell, then power
-	running []float64          // over the cells that have entered; by the reader's profile, then power, then tier
-	origin  float64            // the running sums are of exp(slope (origin - position)), to each power
-	byBlock []float64          // the series of the current cell; by power, then block
-	spans   [MostPowers][2]int // the blocks between which each power of that is not zero
+	amount            []float64 // in the plan's order
+	ofCell            []float64 // each cell's sum of amount factor^k; by cell, then power
+	running           []float64 // over the cells that have entered; by the reader's profile, then power, then tier
+	origin            float64   // the running sums are of exp(slope (origin - position)), to each power
+	entering, reading exponential
 
-	nearOdds []float64 // the largest of each near pair of cells, in the order of their visits, as far as they are kept
-	visits   int
+	pointPowers []powers  // of the factors in the current cell, if some sum is by block
+	parts       []float64 // one link's series with each block
+	near        nearPairs
 
 	_ [64]byte // keeps the two sides out of each other's cache lines
+}
+
+// An exponential keeps the powers of its last value, since many cells share a position.
+type exponential struct {
+	exponent float64
+	powers
+}
+
+func (e *exponential) of(exponent float64, degree int) *powers {
+	if exponent != e.exponent {
+		e.exponent = exponent
+		e.powers.set(math.Exp(exponent), degree)
+	}
+	return &e.powers
 }
 
 // cell returns the number of the cell at a step of the sweep, which is also the step of a cell.
@@ -113,35 +117,28 @@ func (s *sweeper) position(step int) float64 {
 
 func (s *sweeper) powersOf(cell int) []float64 { return s.ofCell[cell*s.plan.degree:][:s.plan.degree] }
 
+// leave returns the first step that is within the window of a step, given that of the step before.
+func (s *sweeper) leave(step, first int) int {
+	for first < step && s.position(step)-s.position(first) >= s.plan.window {
+		first++
+	}
+	return first
+}
+
 func (s *sweeper) run(ctx context.Context, amount []float64) {
-	p := s.plan
 	s.reset(amount)
-	outside := 0 // the cells before this step have left the window, and entered the running sums
-	for step := range p.cells {
-		if step%256 == 0 && ctx.Err() != nil {
+	entered := 0
+	for step := range s.plan.cells {
+		if step%1024 == 0 && ctx.Err() != nil {
 			return
 		}
-		for ; outside < step && s.position(step)-s.position(outside) >= p.window; outside++ {
-			s.enter(outside)
+		for first := s.leave(step, entered); entered < first; entered++ {
+			s.enter(entered)
 		}
-		c := &p.cells[s.cell(step)]
-		s.sumPowers(c, s.powersOf(s.cell(step)))
+		s.sumPowers(&s.plan.cells[s.cell(step)], s.powersOf(s.cell(step)))
 		s.read(step)
-		for other := outside; other < step; other++ {
-			s.addNear(c, &p.cells[s.cell(other)], 1)
-		}
-		near := p.tiers[c.tier].near
-		if p.window > 0 && p.Pairs.Rows() == 0 || slices.Contains(near, c.tier) {
-			s.addNear(c, c, 0.5)
-		}
-		for _, t := range near {
-			for _, other := range p.tiers[t].cells {
-				if s.cell(other) < outside {
-					s.addNear(c, &p.cells[other], 1)
-				}
-			}
-		}
 	}
+	s.sumNear(ctx)
 }
 
 func (s *sweeper) reset(amount []float64) {
@@ -151,28 +148,36 @@ func (s *sweeper) reset(amount []float64) {
 		s.amount[at] = amount[q]
 	}
 	s.running = analysis.Zeroed(s.running, p.Profiles*p.degree*len(p.tiers))
-	s.byBlock = analysis.Zeroed(s.byBlock, MostPowers*blocks)
-	s.origin, s.detailed, s.visits = s.position(0), false, 0
+	s.origin, s.byBlock, s.byPair = s.position(0), s.byBlock[:0], s.byPair[:0]
+	s.entering.exponent, s.reading.exponent = math.NaN(), math.NaN()
 	for _, sum := range s.sums {
 		sum.Point[s.side] = analysis.Zeroed(sum.Point[s.side], len(amount))
 		if sum.ByBlock {
 			sum.Block[s.side] = analysis.Zeroed(sum.Block[s.side], len(amount)*blocks)
+			s.byBlock = append(s.byBlock, sum)
 		}
 		if sum.ByPair {
 			sum.Pair[s.side] = analysis.Zeroed(sum.Pair[s.side], blocks*blocks)
+			s.byPair = append(s.byPair, sum)
 		}
-		s.detailed = s.detailed || sum.ByBlock || sum.ByPair
 	}
 }
 
+// sumPowers takes two points at a time, since each product waits for the last.
 func (s *sweeper) sumPowers(c *cell, sums []float64) {
 	clear(sums)
-	for at := c.from; at < c.to; at++ {
-		if value, factor := s.amount[at], s.plan.factor[at]; value != 0 {
-			for k := range sums {
-				value *= factor
-				sums[k] += value
-			}
+	amount, factor := s.amount[c.from:c.to], s.plan.factor[c.from:c.to]
+	for at := 0; at < len(amount); at += 2 {
+		first, u, second, v := amount[at], factor[at], 0.0, 0.0
+		if at+1 < len(amount) {
+			second, v = amount[at+1], factor[at+1]
+		}
+		if first == 0 && second == 0 {
+			continue
+		}
+		for k := range sums {
+			first, second = first*u, second*v
+			sums[k] += first + second
 		}
 	}
 }
@@ -191,100 +196,90 @@ func (s *sweeper) enter(step int) {
 		}
 		s.origin, exponent = s.position(step), 0
 	}
-	add := func(tier int, factor float64) {
-		power, stride := 1.0, p.degree*len(p.tiers)
+	growth, profiles, stride := s.entering.of(exponent, p.degree), p.Profiles, p.degree*len(p.tiers)
+	add := func(tier int, share float64) {
+		power, kernel, running := 1.0, c.Profile*profiles, tier
 		for k, sum := range sums[:p.tiers[tier].written] {
-			power *= factor
-			running, value := s.running[k*len(p.tiers)+tier:], sum*power
-			for profile, kernel := range s.kernel[(k*p.Profiles+c.Profile)*p.Profiles:][:p.Profiles] {
-				running[profile*stride] += value * kernel
-			}
+			power *= share
+			addStrided(s.running[running:], stride, sum*power*growth[k], s.kernel[kernel:kernel+profiles])
+			kernel, running = kernel+profiles*profiles, running+len(p.tiers)
 		}
 	}
-	factor := math.Exp(exponent)
-	add(c.tier, factor)
+	add(c.tier, 1)
 	if c.tier != c.Block {
-		add(c.Block, factor*p.tiers[c.tier].share)
+		add(c.Block, p.tiers[c.tier].share)
+	}
+}
+
+func addStrided(out []float64, stride int, multiple float64, values []float64) {
+	for k, value := range values {
+		out[k*stride] += multiple * value
 	}
 }
 
 // read adds to the points of a step's cell their series with the cells that have entered, and with their own.
 func (s *sweeper) read(step int) {
 	p, number := s.plan, s.cell(step)
-	c, blocks := &p.cells[number], p.Pairs.Blocks()
-	t := &p.tiers[c.tier]
-	var decay, total powers // total has the coefficient of each power of a point's factor, in its variance
-	decay[0] = math.Exp(min(0, p.Slope*(s.position(step)-s.origin)-p.mostAlong))
-	for k := 1; k < t.reads; k++ {
-		decay[k] = decay[k-1] * decay[0]
-	}
-	for _, l := range t.links {
-		running := s.running[(c.Profile*p.degree+l.power)*len(p.tiers)+l.from:][:len(l.coefficients)]
-		sum := decay[l.power] * floats.Dot(l.coefficients, running)
-		total[l.power] += sum
-		switch {
-		case !s.detailed:
-		case l.from >= blocks:
-			s.part(l.power, p.tiers[l.from].block, 1)[0] += sum
-		default:
-			part := s.part(l.power, l.from, len(running))[:len(running)]
-			for block, coefficient := range l.coefficients[:len(running)] {
-				part[block] += decay[l.power] * coefficient * running[block]
-			}
+	c, detailed := &p.cells[number], len(s.byBlock)+len(s.byPair) > 0
+	t, ofProfile, slots := &p.tiers[c.tier], s.running[c.Profile*p.degree*len(p.tiers):], len(p.tiers)
+	decay := s.reading.of(min(0, p.Slope*(s.position(step)-s.origin)-p.mostAlong), p.degree)
+	if len(s.byBlock) > 0 {
+		s.pointPowers = analysis.Resized(s.pointPowers, c.to-c.from)
+		for at, factor := range p.factor[c.from:c.to] {
+			s.pointPowers[at].set(factor, t.reads)
 		}
 	}
-	if p.window == 0 && p.Pairs.Rows() == 0 && !slices.Contains(t.near, c.tier) {
-		odds, power := math.Exp(p.mostLogOdds(c.Block, c.Block, 2*t.top)-p.mostAlong), 0.5
-		for k, coefficient := range p.Polynomial(odds) {
-			power *= odds
-			sum := coefficient * power * s.powersOf(number)[k] * s.kernel[(k*p.Profiles+c.Profile)*p.Profiles+c.Profile]
-			total[k] += sum
-			if s.detailed {
-				s.part(k, c.Block, 1)[0] += sum
-			}
+	var total powers // the coefficient of each power of a point's factor, in its variance
+	for _, l := range t.links {
+		running := ofProfile[l.power*slots+l.from:][:len(l.coefficients)]
+		sum := l.coefficients[0] * running[0]
+		if len(running) > 1 {
+			sum = floats.Dot(l.coefficients, running)
+		}
+		total[l.power] += decay[l.power] * sum
+		if !detailed {
+			continue
+		}
+		s.parts = append(s.parts[:0], sum)
+		if l.from < p.Pairs.Blocks() {
+			s.parts = floats.MulTo(analysis.Resized(s.parts, len(running)), l.coefficients, running)
+		}
+		s.addParts(number, l.power, p.tiers[l.from].block, decay[l.power])
+	}
+	own, kernel := s.powersOf(number), s.kernel[c.Profile*(p.Profiles+1):]
+	for k, coefficient := range t.own {
+		sum := coefficient * own[k] * kernel[k*len(p.Between)]
+		total[k] += sum
+		if detailed {
+			s.parts = append(s.parts[:0], sum)
+			s.addParts(number, k, c.Block, 1)
 		}
 	}
 	for _, sum := range s.sums {
 		s.addPolynomial(c, sum.Of, total[:t.reads], sum.Point[s.side])
 	}
-	if s.detailed {
-		s.addDetail(number)
+}
+
+// addParts adds a multiple of one power of a cell's series, with the blocks from first on, to the sums that keep blocks apart.
+func (s *sweeper) addParts(cell, power, first int, multiple float64) {
+	c, blocks := &s.plan.cells[cell], s.plan.Pairs.Blocks()
+	for _, sum := range s.byBlock {
+		out, multiple := sum.Block[s.side][first:], multiple*ofVariance[sum.Of][power]
+		for at, point := range s.plan.order[c.from:c.to] {
+			addScaled(out[int(point)*blocks:], multiple*s.pointPowers[at][power], s.parts)
+		}
+	}
+	for _, sum := range s.byPair {
+		addScaled(sum.Pair[s.side][c.Block*blocks+first:], multiple*ofVariance[sum.Of][power]*s.powersOf(cell)[power], s.parts)
 	}
 }
 
-// part returns one power of the current cell's series with so many blocks, to be added to.
-func (s *sweeper) part(power, block, count int) []float64 {
-	span := &s.spans[power]
-	if span[1] == 0 {
-		span[0] = block
+func addScaled(out []float64, multiple float64, values []float64) {
+	if len(values) == 1 {
+		out[0] += multiple * values[0]
+		return
 	}
-	*span = [2]int{min(span[0], block), max(span[1], block+count)}
-	return s.byBlock[power*s.plan.Pairs.Blocks()+block:][:count]
-}
-
-// addDetail moves a cell's series with each block to the sums that keep blocks apart.
-func (s *sweeper) addDetail(cell int) {
-	p := s.plan
-	c, blocks := &p.cells[cell], p.Pairs.Blocks()
-	addTo := func(out []float64, k int, multiple float64) {
-		from, to := s.spans[k][0], s.spans[k][1]
-		floats.AddScaled(out[from:to], multiple, s.byBlock[k*blocks+from:k*blocks+to])
-	}
-	degree := p.tiers[c.tier].reads
-	for _, sum := range s.sums {
-		for at := c.from; at < c.to && sum.ByBlock; at++ {
-			out, power := sum.Block[s.side][int(p.order[at])*blocks:], 1.0
-			for k := range degree {
-				power *= p.factor[at]
-				addTo(out, k, power*ofVariance[sum.Of][k])
-			}
-		}
-		for k := 0; k < degree && sum.ByPair; k++ {
-			addTo(sum.Pair[s.side][c.Block*blocks:], k, s.powersOf(cell)[k]*ofVariance[sum.Of][k])
-		}
-	}
-	clear(s.byBlock[:degree*blocks])
-	clear(s.spans[:])
+	floats.AddScaled(out[:len(values)], multiple, values)
 }
 
 // addPolynomial adds a cumulant to out for the points of a cell. It takes two at a time, since each step of
@@ -309,48 +304,4 @@ func (s *sweeper) addPolynomial(c *cell, of Cumulant, coefficients, out []float6
 			out[order[next]] += second
 		}
 	}
-}
-
-// addNear adds to the points of one cell a share of their pairs with those of another.
-func (s *sweeper) addNear(c, other *cell, share float64) {
-	p, blocks := s.plan, s.plan.Pairs.Blocks()
-	if from, to := p.Pairs.Partners(c.Block); other.Block < from || other.Block >= to {
-		return
-	}
-	if s.scale != nil {
-		share *= s.scale[c.Profile*p.Profiles+other.Profile]
-	}
-	mostOdds := s.mostNearOdds(c, other)
-	amounts, factors := s.amount[other.from:other.to], p.factor[other.from:other.to]
-	for _, sum := range s.sums {
-		for at := c.from; at < c.to; at++ {
-			total, odds, point := 0.0, mostOdds*p.factor[at], int(p.order[at])
-			for q, amount := range amounts {
-				total += amount * sum.Of.ofBernoulli(odds*factors[q])
-			}
-			total *= share
-			sum.Point[s.side][point] += total
-			if sum.ByBlock {
-				sum.Block[s.side][point*blocks+other.Block] += total
-			}
-			if sum.ByPair {
-				sum.Pair[s.side][c.Block*blocks+other.Block] += s.amount[at] * total
-			}
-		}
-	}
-}
-
-func (s *sweeper) mostNearOdds(c, other *cell) float64 {
-	const mostKept = 1 << 24
-	s.visits++
-	if s.visits <= len(s.nearOdds) {
-		return s.nearOdds[s.visits-1]
-	}
-	p := s.plan
-	odds := math.Exp(p.tiers[c.tier].top + p.tiers[other.tier].top + p.Phi[p.Pairs.Index(c.Block, other.Block)] +
-		p.Between[c.Profile*p.Profiles+other.Profile] + p.Slope*math.Abs(c.Position-other.Position))
-	if s.visits <= mostKept {
-		s.nearOdds = append(s.nearOdds, odds)
-	}
-	return odds
 }
