@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"blockfit/analysis/blockmodel"
 	"blockfit/cmd/bench/harness"
 )
 
@@ -129,4 +131,30 @@ func benchBlocksLarge(b *harness.Bench) {
 	b.Growth(row, b.Small(), b.Large(), whole())
 	b.Growth(harness.Row{Task: "`fit blocks`, Poisson, 4 terms, whole command", MaxSeconds: 30, MaxBytes: harness.GB},
 		b.PlantedCounts(1000, 10), b.PlantedCounts(10_000, 10), whole("--family", "poisson", "--terms", italyTerms))
+}
+
+// benchBlocksTerms times node effects with a term, beside the same fit without it, and checks that the planted slope is found.
+func benchBlocksTerms(b *harness.Bench) {
+	add := func(nodes, blocks int, attribute string, target harness.Row) {
+		in := b.PlantedAges(nodes, blocks)
+		p := b.ProjectWith(in)
+		for _, family := range []string{"bernoulli", "poisson"} {
+			row, options := target, []string{"--by", "group", "--family", family, "--effects", "node"}
+			row.Task, row.Input = fmt.Sprintf("`fit blocks --terms absdiff(%s)`, %s, whole command", attribute, family), in.Name
+			row.Peer, row.PeerSeconds = "without the term", fitKnown(p, 3, options...).Wall
+			row.Ours = fitKnown(p, 1, append(options, "--terms", "absdiff("+attribute+")")...)
+			row.Ours.Seconds = row.Ours.Wall
+			slope := harness.ResultOf[blockmodel.Result](b, row.Ours).ML.Terms[0].Estimate
+			row.Also = append(row.Also, harness.Targetf(math.Abs(slope/harness.AgeSlope-1) < 0.03,
+				"slope %.4f within 3%% of %v", slope, harness.AgeSlope))
+			if ratio := row.Ours.Wall / row.PeerSeconds; row.MaxSeconds == 0 {
+				row.Also = append(row.Also, harness.Targetf(ratio <= 30, "%.0f times as long, at most 30", ratio))
+			}
+			b.Add(row)
+		}
+	}
+	for _, blocks := range []int{5, 50} {
+		add(100_000, blocks, "years", harness.Row{})
+		add(20_000, blocks, "age", harness.Row{MaxSeconds: 60})
+	}
 }

@@ -24,6 +24,7 @@ func studies() []harness.Study {
 		{Name: "blocks/many", Run: benchBlocksMany},
 		{Name: "blocks/real", Run: benchBlocksReal},
 		{Name: "blocks/simulated", Run: benchBlocksSimulated},
+		{Name: "blocks/terms", Run: benchBlocksTerms},
 		{Name: "blocks/unobserved", Run: benchBlocksUnobserved},
 		{Name: "blocks/wide", Run: benchBlocksWide},
 		{Name: "change/cohesion", Run: studyCohesion},

@@ -118,6 +118,42 @@ func (b *Bench) planted(nodes, blocks int, link generative.Link) Input {
 	})
 }
 
+// AgeSlope is the coefficient of the difference in age in [Bench.PlantedAges].
+const AgeSlope = -0.05
+
+// PlantedAges is like [Bench.PlantedCounts], but the rates fall with the difference in age. Its node table has group, the exact
+// age, which is different for every node, and its 70 whole years.
+func (b *Bench) PlantedAges(nodes, blocks int) Input {
+	name := fmt.Sprintf("%s nodes, %d blocks", Count(nodes), blocks)
+	return b.cachedInput(name, fmt.Sprintf("planted-ages-%d-%d", nodes, blocks), func(in Input) {
+		model, random, age := PlantedModel(nodes, blocks, generative.Counts), analysis.Random(uint64(nodes), 3), make([]float64, nodes)
+		for i := range age {
+			age[i] = 18 + 70*random.Float64()
+			model.Weights[i] *= 1.5 // for the counts that are dropped below
+		}
+		net, err := model.Draw(context.Background(), random, generative.Nodes(nodes))
+		b.Check(err)
+		b.WriteFile(in.Edges, func(w io.Writer) {
+			fmt.Fprintln(w, "source,target,weight")
+			for edge := range net.Edges() {
+				kept := 0
+				for range int(edge.Weight) {
+					kept += analysis.OneIf(random.Float64() < math.Exp(AgeSlope*math.Abs(age[edge.Source]-age[edge.Target])))
+				}
+				if kept > 0 {
+					fmt.Fprintf(w, "%s,%s,%d\n", net.IDs()[edge.Source], net.IDs()[edge.Target], kept)
+				}
+			}
+		})
+		b.WriteFile(in.Nodes, func(w io.Writer) {
+			fmt.Fprintln(w, "id,group,age,years")
+			for i, id := range net.IDs() {
+				fmt.Fprintf(w, "%s,g%03d,%.9f,%d\n", id, model.Blocks[i]+1, age[i], int(age[i]))
+			}
+		})
+	})
+}
+
 // PlantedModel has blocks of unequal size and Pareto weights of index 2. About three edges in five lie
 // within blocks, and one block pair in five has five times the rate of the others.
 func PlantedModel(nodes, blocks int, link generative.Link) generative.BlockSampler {
