@@ -29,6 +29,7 @@ type profile struct {
 	matrix    []float64 // the information on the axes or, from newCovariance, their covariance
 	axisMean  []float64 // the mean of each of axes over each pair that its block touches; see touched
 	termMean  []float64 // the mean of each term over each pair
+	unspanned []float64 // see unspannedVariances; nil with other axes
 }
 
 // maxAxes bounds the matrix that is inverted for the standard errors. Up to fewAxes, it is not worth making smaller.
@@ -47,25 +48,24 @@ type axis struct {
 }
 
 // chooseAxes takes those of the strata, unless the terms make them many, or tell apart the nodes of one.
-func chooseAxes(ctx context.Context, at *likelihood.Point) (axes []axis, firstAxis []int, err error) {
+func (p *profile) chooseAxes(ctx context.Context, at *likelihood.Point) (err error) {
 	m := at.Model
-	axes, firstAxis = effectAxes(m, at.Theta, at.EffectWeight)
-	if m.DistinctNodes || !m.NodeEffects || m.EffectCount <= mostExactAxes(m) {
-		return axes, firstAxis, nil
-	}
-	if m.TermCount == 0 {
-		axes, firstAxis = principalAxes(ctx, at, axes, firstAxis)
-		return axes, firstAxis, nil
-	}
+	p.axes, p.firstAxis = effectAxes(m, at.Theta, at.EffectWeight)
 	responses := m.Blocks * (m.TermCount + probeCount(m))
-	ofStrata := len(axes) <= max(responses, fewAxes) && !m.Covariates.Dyadic()
 	switch {
-	case ofStrata && len(axes) <= maxAxes:
-		return axes, firstAxis, nil
+	case m.DistinctNodes || !m.NodeEffects || m.EffectCount <= mostExactAxes(m):
+	case m.TermCount == 0:
+		p.axes, p.firstAxis = principalAxes(ctx, at, p.axes, p.firstAxis)
+	case len(p.axes) <= min(max(responses, fewAxes), maxAxes) && !m.Covariates.Dyadic():
 	case min(responses, m.EffectCount) > maxAxes:
-		return nil, nil, &likelihood.LimitError{Limit: likelihood.AxisLimit, Count: responses, Most: maxAxes}
+		return &likelihood.LimitError{Limit: likelihood.AxisLimit, Count: responses, Most: maxAxes}
+	default:
+		p.axes, p.firstAxis, err = responseAxes(ctx, at)
+		if err == nil && probeCount(m) < m.Pairs.Free() {
+			p.unspanned = unspannedVariances(ctx, at, p.axes, p.firstAxis)
+		}
 	}
-	return responseAxes(ctx, at)
+	return err
 }
 
 // effectAxes spans, stratum by stratum, the low polynomials in the effects. Each block loses one
@@ -135,16 +135,14 @@ func orthogonalPolynomials(x, weight []float64) [][]float64 {
 // newProfile builds the profile at a point.
 func newProfile(ctx context.Context, at *likelihood.Point) (*profile, error) {
 	m := at.Model
-	axes, firstAxis, err := chooseAxes(ctx, at)
-	if err != nil {
+	p := &profile{model: m}
+	if err := p.chooseAxes(ctx, at); err != nil {
 		return nil, err
 	}
-	size := len(axes) + m.TermCount
-	p := &profile{
-		model: m, axes: axes, firstAxis: firstAxis, size: size,
-		matrix:   make([]float64, size*size),
-		axisMean: make([]float64, len(axes)*m.Blocks), termMean: make([]float64, m.Pairs.Len()*m.TermCount),
-	}
+	axes, firstAxis := p.axes, p.firstAxis
+	p.size = len(axes) + m.TermCount
+	p.matrix = make([]float64, p.size*p.size)
+	p.axisMean, p.termMean = make([]float64, len(axes)*m.Blocks), make([]float64, m.Pairs.Len()*m.TermCount)
 	v, product := m.Vector(), m.Vector()
 	for r := range m.Blocks {
 		for a := firstAxis[r]; a < firstAxis[r+1] && ctx.Err() == nil; a++ {
@@ -325,5 +323,8 @@ func (p *profile) varianceFromAxes(mainEffects func(psi []float64) []float64) []
 			}
 		}
 	})
+	if p.unspanned != nil { // main effects take their average share of it
+		floats.AddScaled(variance, float64(m.Pairs.Free())/float64(m.Pairs.Len()), p.unspanned)
+	}
 	return variance
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/likelihood"
@@ -61,6 +62,37 @@ func responseAxes(ctx context.Context, at *likelihood.Point) (axes []axis, first
 		firstAxis[r+1] = len(axes)
 	}
 	return axes, firstAxis, nil
+}
+
+// unspannedVariances returns what the effects add to the variance of each pair's level beyond what the response axes hold. A level
+// moves with the effect of node i by w_is / W_rs, where w_is is the node's weight with the pair's other block. What the axes miss
+// of that is rough, such as the blocks of a node's ties, so the effects' errors are as good as independent for it.
+func unspannedVariances(ctx context.Context, at *likelihood.Point, axes []axis, firstAxis []int) []float64 {
+	m, table := at.Model, at.NodeTable(ctx, nil)
+	variance, moments := make([]float64, m.Pairs.Len()), table.NewMoments()
+	for r := range m.Blocks {
+		from, to := m.FirstEffect[r], m.FirstEffect[r+1]
+		functions := newBasis(at.EffectWeight[from:to]).functions
+		for _, axis := range axes[firstAxis[r]:firstAxis[r+1]] {
+			functions = append(functions, axis.values)
+		}
+		squares, coordinates := make([]float64, m.Blocks), mat.NewDense(len(functions), m.Blocks, nil)
+		for k := from; k < to; k++ {
+			table.Read(m.Classes.Example[k], moments)
+			floats.Scale(m.Classes.Size[k], moments.Weight)
+			for s, weight := range moments.Weight {
+				squares[s] += weight * weight / at.EffectWeight[k]
+			}
+			for a, values := range functions {
+				floats.AddScaled(coordinates.RawRowView(a), values[k-from], moments.Weight)
+			}
+		}
+		for s, end := m.Pairs.Partners(r); s < end; s++ {
+			c, spanned := m.Pairs.Index(r, s), coordinates.ColView(s)
+			variance[c] += max(0, squares[s]-mat.Dot(spanned, spanned)) / (at.PairWeight[c] * at.PairWeight[c])
+		}
+	}
+	return variance
 }
 
 // A basis is functions that are orthonormal under some weights. The first is constant.

@@ -66,6 +66,9 @@ func (m *Moments) reset() {
 func (m *Moments) add(other *Moments) {
 	m.LogPartition += other.LogPartition
 	for k, array := range m.arrays() {
-		floats.Add(array, other.arrays()[k])
+		part := other.arrays()[k]
+		if part != nil { // a task has no PairCovariance
+			floats.Add(array, part)
+		}
 	}
 }

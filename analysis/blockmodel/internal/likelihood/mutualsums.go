@@ -3,6 +3,7 @@ package likelihood
 import (
 	"context"
 	"math"
+	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,20 +20,35 @@ type mutualSums struct {
 	model *Model
 	*actors
 
-	odds     arcs // exp of each actor's sending and receiving effect, or 0
-	affinity []float64
-	row      mutualRow
+	odds       arcs // exp of each actor's sending and receiving effect, or 0
+	affinity   []float64
+	tasks      []*mutualTask
+	*actorSums // those of the first task, to which the others are added
 
-	// Each actor's sums, over the arcs that it sends (forth) and receives (back):
+	pairWeight     arcs // of each pair of actors, row by row; under node effects only
+	pairCovariance []float64
+	v              arcs // scratch, by actor
+}
+
+// actorSums are each actor's sums, over the arcs that it sends (forth) and receives (back).
+type actorSums struct {
 	mean   arcs
 	byTerm []arcs // of their covariance with each term's statistic
 	// The same for each group at the other end:
 	weight     []arcs
 	covariance [][]float64
 
-	pairWeight     arcs // of each pair of actors, row by row; under node effects only
-	pairCovariance []float64
-	v, product     arcs // scratch, by actor
+	all     []float64 // the storage of those
+	product arcs      // with the information
+}
+
+// A mutualTask takes some rows, and has sums of its own.
+type mutualTask struct {
+	*mutualSums
+	actorSums
+	from, to int
+	row      mutualRow
+	moments  Moments
 }
 
 // arcs hold a value for each of two opposite arcs.
@@ -59,26 +75,44 @@ type mutualRow struct {
 
 func newMutualSums(m *Model) *mutualSums {
 	n := len(m.actors.size)
-	s := &mutualSums{
-		model: m, actors: m.actors, odds: newArcs(n), affinity: make([]float64, m.Pairs.Len()),
-		mean: newArcs(n), v: newArcs(n), product: newArcs(n),
+	s := &mutualSums{model: m, actors: m.actors, odds: newArcs(n), affinity: make([]float64, m.Pairs.Len()), v: newArcs(n)}
+	// The rows get shorter, and each task has about as many pairs. Adding up the tasks must cost little beside their pairs.
+	const leastRows, rowsPerGroup, mostTasks = 64, 6, 8
+	tasks := 1 << bits.Len(uint(min(n/max(leastRows, rowsPerGroup*len(s.groups)), mostTasks)/2))
+	start := func(k int) int { return n - int(float64(n)*math.Sqrt(1-float64(k)/float64(tasks))) }
+	for k := range tasks {
+		s.tasks = append(s.tasks, s.newTask(start(k), start(k+1)))
 	}
-	s.row = mutualRow{
-		odds: newArcs(n), mean: newArcs(n), weight: newArcs(n), withTerm: newArcs(n), scratch: newArcs(n),
-		covariance: make([]float64, n), count: make([]float64, n), rest: make([]float64, n),
-		forthX: m.Covariates.NewRow(), backX: m.Covariates.NewRow(),
-	}
-	for range m.TermCount {
-		s.byTerm = append(s.byTerm, newArcs(n))
-	}
-	for range s.groups {
-		s.weight, s.covariance = append(s.weight, newArcs(n)), append(s.covariance, make([]float64, n))
-	}
+	s.actorSums = &s.tasks[0].actorSums
 	if m.NodeEffects {
 		count := network.GroupPairs{Groups: n}.Count()
 		s.pairWeight, s.pairCovariance = newArcs(count), make([]float64, count)
 	}
 	return s
+}
+
+func (s *mutualSums) newTask(from, to int) *mutualTask {
+	m, n := s.model, len(s.size)
+	t := &mutualTask{mutualSums: s, from: from, to: to, moments: newMoments(&m.Layout)}
+	t.row = mutualRow{
+		odds: newArcs(n), mean: newArcs(n), weight: newArcs(n), withTerm: newArcs(n), scratch: newArcs(n),
+		covariance: make([]float64, n), count: make([]float64, n), rest: make([]float64, n),
+		forthX: m.Covariates.NewRow(), backX: m.Covariates.NewRow(),
+	}
+	t.all, t.product = make([]float64, n*(2+2*m.TermCount+3*len(s.groups))), newArcs(n)
+	unused := t.all
+	take := func() (values []float64) {
+		values, unused = unused[:n], unused[n:]
+		return values
+	}
+	t.mean = arcs{take(), take()}
+	for range m.TermCount {
+		t.byTerm = append(t.byTerm, arcs{take(), take()})
+	}
+	for range s.groups {
+		t.weight, t.covariance = append(t.weight, arcs{take(), take()}), append(t.covariance, take())
+	}
+	return t
 }
 
 // stored returns the weights and the covariances of an actor's row, under node effects.
@@ -103,15 +137,6 @@ func addAt(values []float64, k int, value float64) {
 
 func (s *mutualSums) evaluate(ctx context.Context, theta []float64, moments *Moments) {
 	m := s.model
-	moments.reset()
-	s.mean.clear()
-	for _, sums := range s.byTerm {
-		sums.clear()
-	}
-	for g := range s.groups {
-		s.weight[g].clear()
-		clear(s.covariance[g])
-	}
 	for k := range s.size {
 		s.odds.forth[k] = float64(analysis.OneIf(s.out[k] != pairs.None)) * math.Exp(at(theta, s.out[k]))
 		s.odds.back[k] = float64(analysis.OneIf(s.in[k] != pairs.None)) * math.Exp(at(theta, s.in[k]))
@@ -119,10 +144,12 @@ func (s *mutualSums) evaluate(ctx context.Context, theta []float64, moments *Mom
 	for c, phi := range m.Phi(theta) {
 		s.affinity[c] = math.Exp(phi)
 	}
-	for g, group := range s.groups {
-		for k := group.from; k < group.to && ctx.Err() == nil; k++ {
-			s.loadOdds(g, k, m.Terms(theta))
-			s.addRow(g, k, math.Exp(m.Terms(theta)[m.TermCount-1]), moments)
+	analysis.Parallel(len(s.tasks), func(k int) { s.tasks[k].sumRows(ctx, m.Terms(theta)) })
+	moments.reset()
+	for k, task := range s.tasks {
+		moments.add(&task.moments)
+		if k > 0 {
+			floats.Add(s.all, task.all)
 		}
 	}
 	for g, group := range s.groups {
@@ -139,6 +166,17 @@ func (s *mutualSums) evaluate(ctx context.Context, theta []float64, moments *Mom
 	s.addToEffects(moments.Expected, s.mean)
 }
 
+func (s *mutualTask) sumRows(ctx context.Context, beta []float64) {
+	s.moments.reset()
+	clear(s.all)
+	for g, group := range s.groups {
+		for k := max(group.from, s.from); k < min(group.to, s.to) && ctx.Err() == nil; k++ {
+			s.loadOdds(g, k, beta)
+			s.addRow(g, k, math.Exp(beta[len(beta)-1]), &s.moments)
+		}
+	}
+}
+
 func (s *mutualSums) addToEffects(effects []float64, byActor arcs) {
 	for k := range s.size {
 		addAt(effects, s.out[k], byActor.forth[k])
@@ -147,7 +185,7 @@ func (s *mutualSums) addToEffects(effects []float64, byActor arcs) {
 }
 
 // loadOdds fills the row of actor k, of the group g, with a and b. They are 0 where the roles allow no arc.
-func (s *mutualSums) loadOdds(g, k int, beta []float64) {
+func (s *mutualTask) loadOdds(g, k int, beta []float64) {
 	m, r := s.model, &s.row
 	for _, other := range s.groups[g:] {
 		from, to := max(k, other.from), other.to
@@ -167,7 +205,7 @@ func (s *mutualSums) loadOdds(g, k int, beta []float64) {
 
 // cumulants fills the moments of the row of actor k, with the covariances with mutual in withTerm. It returns the row's part of
 // the log-partition function, and of the mean and the variance of mutual.
-func (s *mutualSums) cumulants(k int, reciprocity float64) (logPartition, mutual, variance float64) {
+func (s *mutualTask) cumulants(k int, reciprocity float64) (logPartition, mutual, variance float64) {
 	r := &s.row
 	for _, e := range s.exceptions[k] {
 		given := 1.0
@@ -208,7 +246,7 @@ func (s *mutualSums) cumulants(k int, reciprocity float64) (logPartition, mutual
 	return logistic(rest, count, r.scratch.forth, r.scratch.back), mutual, variance
 }
 
-func (s *mutualSums) addRow(g, k int, reciprocity float64, moments *Moments) {
+func (s *mutualTask) addRow(g, k int, reciprocity float64, moments *Moments) {
 	m, r, n, last := s.model, &s.row, len(s.size), s.model.TermCount-1
 	logPartition, mutual, variance := s.cumulants(k, reciprocity)
 	moments.LogPartition += logPartition
@@ -238,7 +276,7 @@ func (s *mutualSums) addRow(g, k int, reciprocity float64, moments *Moments) {
 }
 
 // spread adds the values in the row of actor k to the sums at both actors, and to every stride-th element of byPair.
-func (s *mutualSums) spread(g, k int, values, byActor arcs, byPair []float64, stride int) {
+func (s *mutualTask) spread(g, k int, values, byActor arcs, byPair []float64, stride int) {
 	floats.Add(byActor.back[k:], values.forth[k:])
 	floats.Add(byActor.forth[k:], values.back[k:])
 	for _, other := range s.groups[g:] {
@@ -255,7 +293,7 @@ func (s *mutualSums) spread(g, k int, values, byActor arcs, byPair []float64, st
 	}
 }
 
-func (s *mutualSums) addWeights(g, k int) {
+func (s *mutualTask) addWeights(g, k int) {
 	r := &s.row
 	floats.Add(s.weight[g].back[k:], r.weight.forth[k:])
 	floats.Add(s.weight[g].forth[k:], r.weight.back[k:])
@@ -283,7 +321,11 @@ func (s *mutualSums) addEffectInformation(moments *Moments, v, out []float64) {
 	for k := range s.size {
 		s.v.forth[k], s.v.back[k] = at(v, s.out[k]), at(v, s.in[k])
 	}
-	s.multiplyWeights()
+	analysis.Parallel(len(s.tasks), func(k int) { s.tasks[k].multiplyWeights() })
+	for _, task := range s.tasks[1:] {
+		floats.Add(s.product.forth, task.product.forth)
+		floats.Add(s.product.back, task.product.back)
+	}
 	sent, received := s.v.forth, s.v.back
 	for t, sums := range s.byTerm {
 		floats.AddScaled(s.product.forth, m.Terms(v)[t], sums.forth)
@@ -313,7 +355,7 @@ func (s *mutualSums) addEffectInformation(moments *Moments, v, out []float64) {
 
 // multiplyWeights sets product to what the effects v of each actor's partners add to its own rows. It skips the zeros at both
 // ends of v, since the covariance asks for products with a single stratum.
-func (s *mutualSums) multiplyWeights() {
+func (s *mutualTask) multiplyWeights() {
 	from, to := 0, len(s.size)
 	isZero := func(k int) bool { return s.v.forth[k] == 0 && s.v.back[k] == 0 }
 	for from < to && isZero(from) {
@@ -323,7 +365,7 @@ func (s *mutualSums) multiplyWeights() {
 		to--
 	}
 	s.product.clear()
-	for k := range to {
+	for k := s.from; k < min(s.to, to); k++ {
 		left, right := k, len(s.size)
 		if k < from {
 			left, right = from, to

@@ -94,24 +94,17 @@ type link struct {
 // Place plans the sums over points with these sites and effects.
 func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
 	p.Predictor, p.mostBetween = predictor, floats.Max(predictor.Between)
-	// Where the odds fall with distance, a window makes the pairs outside it smaller. Each try doubles its width.
-	const windows = 7
-	best, least, last := 0.0, math.Inf(1), 0.0
-	for k := range windows {
-		if k > 0 {
-			last = math.Ldexp(-0.5, k) / p.Slope
-		}
-		series, inWindow, ofTiers := p.plan(site, effect, last)
-		if p.work = series + inWindow + ofTiers; p.work < least {
-			best, least = last, p.work
-		}
-		if !(p.Slope < 0) || ofTiers < series+inWindow {
-			break
+	p.plan(site, effect, 0)
+	// Where the odds fall with distance, those outside a window are smaller: by e, e^2, e^4, and so on.
+	best, least := 0.0, p.work
+	for fall := 1.0; fall <= 32 && p.Slope < 0 && p.windowWork(-fall/p.Slope) < least/2; fall *= 2 {
+		p.plan(site, effect, -fall/p.Slope)
+		if p.work < least {
+			best, least = p.window, p.work
 		}
 	}
-	if best != last {
+	if p.window != best {
 		p.plan(site, effect, best)
-		p.work = least
 	}
 	p.sides[0].near.kept, p.sides[1].near.kept = false, false
 	size := len(p.Between)
@@ -127,31 +120,38 @@ func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
 // Work returns roughly the nanoseconds of one Run.
 func (p *Plan) Work() float64 { return p.work }
 
-// plan returns the work for the series, for the pairs in the window, and for those of near tiers.
-func (p *Plan) plan(site []int32, effect []float64, window float64) (series, inWindow, ofTiers float64) {
+// The parts of the work.
+const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 12, 0.5, 2, 6
+
+func (p *Plan) plan(site []int32, effect []float64, window float64) {
 	span := p.Sites[len(p.Sites)-1].Position - p.Sites[0].Position
 	p.window, p.mostAlong = window, max(p.Slope*window, p.Slope*span)
 	p.cutCells(site, p.cutTiers(site, effect), effect)
 	p.linkTiers()
-	const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 8, 0.4, 2, 5
+	p.work = p.windowWork(window) + float64(p.degree*len(p.Between))
 	for _, t := range p.tiers {
-		ofCell := float64(perCell + 2*p.Profiles*p.degree)
+		ofCell := float64(perCell + p.Profiles*p.degree)
 		for _, l := range t.links {
 			ofCell += perLink + perCoefficient*float64(len(l.coefficients))
 		}
-		series += 2 * (float64(len(t.cells))*ofCell + float64(perPower*t.points*t.reads))
+		p.work += 2 * (float64(len(t.cells))*ofCell + float64(perPower*t.points*t.reads))
 		for _, other := range t.near {
-			ofTiers += perNearPair * float64(t.points) * float64(p.tiers[other].points)
+			p.work += perNearPair * float64(t.points) * float64(p.tiers[other].points)
 		}
 	}
-	left := 0
+}
+
+func (p *Plan) windowWork(window float64) (work float64) {
+	first := 0
 	for _, c := range p.cells {
-		for left < len(p.cells)-1 && c.Position-p.cells[left].Position >= window {
-			left++
+		if window > 0 {
+			for c.Position-p.cells[first].Position >= window {
+				first++
+			}
+			work += 2 * perNearPair * float64(c.to-c.from) * float64(c.to-p.cells[first].from)
 		}
-		inWindow += 2 * perNearPair * float64(c.to-c.from) * float64(max(0, c.to-p.cells[left].from))
 	}
-	return series + float64(p.degree*len(p.Between)), inWindow, ofTiers
+	return work
 }
 
 // mostLogOdds bounds the log odds, outside the window, between points of two blocks whose effects add up to so much.
