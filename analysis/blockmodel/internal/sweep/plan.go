@@ -51,7 +51,7 @@ type Plan struct {
 	order  []int32   // the points, cell by cell
 	factor []float64 // in that order: exp of the effect, over the largest of its tier
 	cells  []cell
-	tiers  []tier // first each block as a whole, and then the tiers of those that have several
+	tiers  []tier // first each block as a whole, and then the tiers proper
 	first  []int  // the latter of block r are first[r] to first[r+1]
 
 	window       float64   // cells that are less far apart are near
@@ -159,38 +159,47 @@ func (p *Plan) mostLogOdds(r, s int, effects float64) float64 {
 	return effects + p.Phi[p.Pairs.Index(r, s)] + p.mostBetween + p.mostAlong
 }
 
-// cutTiers returns the tier of each point. The lowest of a block is the points that are in no near pair of tiers.
+// cutTiers returns the tier of each point. Below a block's floor, points are in no near pair of tiers. Lower tiers then only have
+// shorter series, which is not worth another cell, so all such points of a site go in the tier of their highest.
 func (p *Plan) cutTiers(site []int32, effect []float64) (tierOf []int) {
-	const mostTiers, leastWidth = 16, math.Ln2
+	const lowTiers, mostHighTiers, leastWidth = 4, 16, math.Ln2
 	blocks := p.Pairs.Blocks()
 	top, floor, width := slices.Repeat([]float64{math.Inf(-1)}, blocks), make([]float64, blocks), make([]float64, blocks)
 	for q, a := range effect {
-		if r := p.Sites[site[q]].Block; a > top[r] {
-			top[r] = a
-		}
+		r := p.Sites[site[q]].Block
+		top[r] = max(top[r], a)
 	}
 	p.tiers, p.first = p.tiers[:0], append(p.first[:0], blocks)
 	for r := range blocks {
 		p.tiers = append(p.tiers, tier{block: r, top: top[r]})
+	}
+	// level counts a block's tiers from 0. That of the floor is lowTiers.
+	level := func(r int, a float64) int {
+		return min(max(0, lowTiers+int(math.Ceil((a-floor[r])/width[r]))), lowTiers+mostHighTiers)
 	}
 	for r := range blocks {
 		floor[r] = top[r]
 		for s, to := p.Pairs.Partners(r); s < to; s++ {
 			floor[r] = min(floor[r], math.Log(p.Range)-p.mostLogOdds(r, s, top[s]))
 		}
-		width[r] = max(leastWidth, (top[r]-floor[r])/mostTiers)
-		for k := 0; floor[r] < top[r] && k <= mostTiers && floor[r]+float64(k-1)*width[r] < top[r]; k++ {
-			p.tiers = append(p.tiers, tier{block: r, top: math.Inf(-1)})
+		width[r] = max(leastWidth, (top[r]-floor[r])/mostHighTiers)
+		count := level(r, top[r]) + 1
+		if math.IsInf(p.Range, 1) { // all series are as short
+			count = 1
 		}
+		p.tiers = append(p.tiers, slices.Repeat([]tier{{block: r, top: math.Inf(-1)}}, count)...)
 		p.first = append(p.first, len(p.tiers))
 	}
-	tierOf = make([]int, len(effect))
+	tierOf, lowLevel := make([]int, len(effect)), make([]int, len(p.Sites))
+	for q, a := range effect {
+		tierOf[q] = level(p.Sites[site[q]].Block, a)
+		if tierOf[q] <= lowTiers {
+			lowLevel[site[q]] = max(lowLevel[site[q]], tierOf[q])
+		}
+	}
 	for q, a := range effect {
 		r := p.Sites[site[q]].Block
-		tierOf[q] = r
-		if count := p.first[r+1] - p.first[r]; count > 0 {
-			tierOf[q] = p.first[r] + min(max(0, int(math.Ceil((a-floor[r])/width[r]))), count-1)
-		}
+		tierOf[q] = min(p.first[r]+max(tierOf[q], lowLevel[site[q]]), p.first[r+1]-1)
 		t := &p.tiers[tierOf[q]]
 		t.top, t.points = max(t.top, a), t.points+1
 	}
@@ -237,7 +246,6 @@ func (p *Plan) linkTiers() {
 			continue
 		}
 		t.share = math.Exp(t.top - p.tiers[t.block].top)
-		clear(series)
 		from, to := p.Pairs.Partners(t.block)
 		for s := from; s < to; s++ {
 			if p.expand(t, s, &series[s]) {
@@ -263,6 +271,7 @@ func (p *Plan) linkTiers() {
 // expand sets the series between two tiers, in the powers of their points' factors, and reports whether there is one.
 func (p *Plan) expand(t *tier, number int, series *powers) bool {
 	other := &p.tiers[number]
+	*series = powers{}
 	mostOdds, power := math.Exp(p.mostLogOdds(t.block, other.block, t.top+other.top)), 1.0
 	if mostOdds > p.Range {
 		if other.points > 0 {

@@ -206,9 +206,7 @@ func (s *sweeper) enter(step int) {
 		}
 	}
 	add(c.tier, 1)
-	if c.tier != c.Block {
-		add(c.Block, p.tiers[c.tier].share)
-	}
+	add(c.Block, p.tiers[c.tier].share)
 }
 
 func addStrided(out []float64, stride int, multiple float64, values []float64) {
