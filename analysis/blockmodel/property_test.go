@@ -356,7 +356,8 @@ func TestSweepsAgreeWithExactSums(t *testing.T) {
 		activity[i], c.block, c.kind = random.ExpFloat64()/2, append(c.block, i%blocks), append(c.kind, random.IntN(2))
 		c.size = append(c.size, random.NormFloat64()+float64(i%blocks)/4)
 		for j := range i {
-			eta := -4.5 + activity[i] + activity[j] + float64(analysis.OneIf(i%blocks == j%blocks)) - math.Abs(c.size[i]-c.size[j])/2
+			eta := -4.5 + activity[i] + activity[j] + float64(analysis.OneIf(i%blocks == j%blocks))
+			eta -= math.Abs(c.size[i]-c.size[j]) / 2
 			if random.Float64() < 1/(1+math.Exp(-eta)) {
 				c.edges.AddWeighted(int32(i), int32(j), float64(1+random.IntN(4)))
 			}
@@ -364,7 +365,8 @@ func TestSweepsAgreeWithExactSums(t *testing.T) {
 	}
 	net := c.network(t, random.Perm(nodes), 1)
 	for _, family := range []Family{Bernoulli, Poisson} {
-		o := Options{By: []string{"block"}, Family: family, Effects: NodeEffects, Terms: []string{"absdiff(size)", "nodematch(kind)"}}
+		o := Options{By: []string{"block"}, Family: family, Effects: NodeEffects}
+		o.Terms = []string{"absdiff(size)", "nodematch(kind)"}
 		checkAgainstExactSums(t, net, o, 2e-6)
 	}
 }

@@ -65,8 +65,8 @@ func explainLimit(e *likelihood.LimitError) error {
 			"and the limit is %d; remove mutual (robust errors allow for reciprocity), use %s, or select fewer nodes with %s",
 			e.Count, e.Most, withBlockEffects, optionWhere)
 	case likelihood.AxisLimit:
-		return analysis.InputErrorf("with node effects, the standard errors of so many blocks and terms need %d directions among the "+
-			"effects, and the limit is %d; use fewer blocks or terms, or %s", e.Count, e.Most, withBlockEffects)
+		return analysis.InputErrorf("with node effects, the standard errors of so many blocks and terms need %d directions "+
+			"among the effects, and the limit is %d; use fewer blocks or terms, or %s", e.Count, e.Most, withBlockEffects)
 	case likelihood.CategoryLimit:
 		return analysis.InputErrorf("the blocks and the levels of nodefactor and nodemix terms have %d combinations, "+
 			"and the limit is %d; use nodematch, or coarser attributes", e.Count, e.Most)

@@ -233,7 +233,8 @@ func plantedWaves(b *harness.Bench, nodes, blocks, waves int) harness.Input {
 				if wave == waves/2 {
 					model.Rates[0][1], model.Rates[1][0] = 8*model.Rates[0][1], 8*model.Rates[0][1]
 				}
-				net, err := model.Draw(context.Background(), analysis.Random(uint64(nodes), uint64(wave)), generative.Nodes(nodes))
+				random := analysis.Random(uint64(nodes), uint64(wave))
+				net, err := model.Draw(context.Background(), random, generative.Nodes(nodes))
 				b.Check(err)
 				for edge := range net.Edges() {
 					fmt.Fprintf(w, "%s,%s,%d\n", ids[edge.Source], ids[edge.Target], wave+1)
@@ -263,7 +264,7 @@ func benchChange(b *harness.Bench) {
 		planted := test.Pairs[network.PairIndex(0, 1)]
 		b.Add(harness.Row{Task: "`compare`, known blocks", Input: in.Name, Ours: ours, Also: []harness.Target{
 			harness.Targetf(ours.Seconds <= fits.Seconds, "%.2f of the fits' time ≤ 1", ours.Seconds/fits.Seconds),
-			harness.Targetf(planted.Changed && planted.First == c.waves/2, "dates the planted step; %d changed", len(test.Changed)),
+			harness.Targetf(planted.Changed && planted.First == c.waves/2, "dates the step; %d changed", len(test.Changed)),
 		}})
 		p.RunLine("assortativity wave/* --by group --label mixing")
 		b.Add(harness.Row{Task: "`compare`, assortativities", Input: in.Name, Ours: p.RunLine("compare mixing/*"), MaxSeconds: 3})

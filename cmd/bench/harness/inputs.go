@@ -126,7 +126,8 @@ const AgeSlope = -0.05
 func (b *Bench) PlantedAges(nodes, blocks int) Input {
 	name := fmt.Sprintf("%s nodes, %d blocks", Count(nodes), blocks)
 	return b.cachedInput(name, fmt.Sprintf("planted-ages-%d-%d", nodes, blocks), func(in Input) {
-		model, random, age := PlantedModel(nodes, blocks, generative.Counts), analysis.Random(uint64(nodes), 3), make([]float64, nodes)
+		model, random := PlantedModel(nodes, blocks, generative.Counts), analysis.Random(uint64(nodes), 3)
+		age := make([]float64, nodes)
 		for i := range age {
 			age[i] = 18 + 70*random.Float64()
 			model.Weights[i] *= 1.5 // for the counts that are dropped below

@@ -172,8 +172,8 @@ func (s *study) departure(k *contrast, c int) (departure, ofBaseline float64, id
 	return k.difference[c] - onLogScale(baseline), variance / remainder, true
 }
 
-// baselineWithout returns what the other pairs predict for a pair. It also returns the variance of the fit that the pair is part of,
-// and 1 less its leverage there.
+// baselineWithout returns what the other pairs predict for a pair. It also returns the variance of the fit that the pair is part
+// of, and 1 less its leverage there.
 func (s *study) baselineWithout(k *contrast, c int) (baseline, variance, remainder float64) {
 	pair := s.Pairs.At(c)
 	leverage, variance := k.baseline.Leverage(c)

@@ -28,8 +28,8 @@ func termResidual(ctx context.Context, at *likelihood.Point, t int) ([]float64, 
 // probeCount is how many random contrasts of phi responseAxes tries. If no more phi are free, they span them all.
 func probeCount(m *likelihood.Model) int { return min(axesPerStratum, m.Pairs.Free()) }
 
-// responseAxes are for terms that make many strata. The variance of an estimate needs only the direction in which the effects vary
-// with it. The axes span, block by block, those of the terms, whose variances are therefore exact, and those of a few random
+// responseAxes are for terms that make many strata. The variance of an estimate needs only the direction in which the effects
+// vary with it. The axes span, block by block, those of the terms, whose variances are therefore exact, and those of a few random
 // contrasts of phi. In one block all such directions are smooth functions of the effect and the covariates, so a few nearly span
 // the rest (Halko, Martinsson and Tropp, SIAM Review 53, 2011).
 func responseAxes(ctx context.Context, at *likelihood.Point) (axes []axis, firstAxis []int, err error) {
@@ -64,9 +64,9 @@ func responseAxes(ctx context.Context, at *likelihood.Point) (axes []axis, first
 	return axes, firstAxis, nil
 }
 
-// unspannedVariances returns what the effects add to the variance of each pair's level beyond what the response axes hold. A level
-// moves with the effect of node i by w_is / W_rs, where w_is is the node's weight with the pair's other block. What the axes miss
-// of that is rough, such as the blocks of a node's ties, so the effects' errors are as good as independent for it.
+// unspannedVariances returns what the effects add to the variance of each pair's level beyond what the response axes hold. A
+// level moves with the effect of node i by w_is / W_rs, where w_is is the node's weight with the pair's other block. What the
+// axes miss of that is rough, such as the blocks of a node's ties, so the effects' errors are as good as independent for it.
 func unspannedVariances(ctx context.Context, at *likelihood.Point, axes []axis, firstAxis []int) []float64 {
 	m, table := at.Model, at.NodeTable(ctx, nil)
 	variance, moments := make([]float64, m.Pairs.Len()), table.NewMoments()

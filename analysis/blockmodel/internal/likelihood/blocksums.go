@@ -177,8 +177,8 @@ type sweptBlockSums struct {
 	byTerm []float64 // scratch
 }
 
-// sweepsStrata reports whether they are cheaper, if each pair of blocks had its observed rate. Finding the distinct patterns costs
-// about as much as a few evaluations without them, and saves most of the cost of each.
+// sweepsStrata reports whether they are cheaper, if each pair of blocks had its observed rate. Finding the distinct patterns
+// costs about as much as a few evaluations without them, and saves most of the cost of each.
 func (m *Model) sweepsStrata() bool {
 	const patternShare = 0.1
 	patterns := float64(m.stratumPairs()) * pairWork(m) * patternShare

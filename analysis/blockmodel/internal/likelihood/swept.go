@@ -263,7 +263,8 @@ func (s *sweptSums) addLinearCross(term *terms.Numeric, mass []float64, moments 
 	byBlocks := make([]float64, blocks*blocks)
 	for side, parts := range s.partsOf(term) {
 		for p, i := range s.node {
-			floats.AddScaled(byBlocks[int(m.Block[i])*blocks:][:blocks], mass[p]*parts[p], s.weight.Block[side][p*blocks:][:blocks])
+			weights := s.weight.Block[side][p*blocks:][:blocks]
+			floats.AddScaled(byBlocks[int(m.Block[i])*blocks:][:blocks], mass[p]*parts[p], weights)
 		}
 	}
 	s.addPairs(&sweep.Sum{Pair: sweep.Sides{byBlocks, byBlocks}}, moments.cross[term.Column:], m.TermCount)

@@ -21,8 +21,8 @@ type Forest struct {
 
 type branch struct{ block, parent, pair int }
 
-// NewForest returns the forest of least cost among the pairs that may move, by Prim's algorithm. It keeps their list. There is a cost
-// for each of them or, if any forest will do, for none. The root of a tree is its first block.
+// NewForest returns the forest of least cost among the pairs that may move, by Prim's algorithm. It keeps their list. There is a
+// cost for each of them or, if any forest will do, for none. The root of a tree is its first block.
 func (t *Table) NewForest(moving []int, cost []float64) Forest {
 	// The pairs at block r are atBlock[first[r]:first[r+1]], each by its place in moving.
 	first, atBlock := make([]int, t.blocks+2), make([]int32, 2*len(moving))

@@ -82,8 +82,8 @@ func (t *Table) AppendPairsOf(pairs, blocks []int) []int {
 	return pairs
 }
 
-// SparseFirst gives each block a place, those with the fewest of the listed pairs first. Equations that the pairs couple then have
-// sparse factors (the first scheme of Tinney and Walker, Proceedings of the IEEE 55, 1967).
+// SparseFirst gives each block a place, those with the fewest of the listed pairs first. Equations that the pairs couple then
+// have sparse factors (the first scheme of Tinney and Walker, Proceedings of the IEEE 55, 1967).
 func (t *Table) SparseFirst(pairs []int) (place []int) {
 	degree, next := make([]int, t.blocks), make([]int, t.blocks+3)
 	for _, c := range pairs {

@@ -14,7 +14,7 @@
 //   - A site is a block, a profile and a position.
 //   - A tier is the points of a block whose effects lie in one interval. The lower it is, the shorter are its polynomials.
 //   - A cell is the points of one site and tier. They enter and read the running sums together.
-//   - A pair is near if its odds may be out of the polynomials' range: it joins two high tiers or, where the odds fall steeply with
-//     distance, it lies within a window. Near pairs are summed one by one. They have a fair chance of an edge, so their number
-//     follows that of the edges.
+//   - A pair is near if its odds may be out of the polynomials' range: it joins two high tiers or, where the odds fall steeply
+//     with distance, it lies within a window. Near pairs are summed one by one. They have a fair chance of an edge, so their
+//     number follows that of the edges.
 package sweep

@@ -84,8 +84,8 @@ type tier struct {
 	written int       // how many of its powers are read
 }
 
-// A link holds, for one power, the coefficients of the series between a tier and some tiers that follow each other. Those are whole
-// blocks, or else the tiers of one.
+// A link holds, for one power, the coefficients of the series between a tier and some tiers that follow each other. Those are
+// whole blocks, or else the tiers of one.
 type link struct {
 	power, from  int
 	coefficients []float64
