@@ -66,10 +66,20 @@ func (h *information) Precondition(active []bool, residual, step []float64) erro
 		m.Pairs.Constrain(m.Phi(step))
 		return nil
 	}
+	h.balance(m.Effects(residual))
 	h.forest.Reduce(m.Phi(residual))
 	h.solve(residual, step)
 	h.forest.Constrain(m.Phi(step))
 	return nil
+}
+
+// balance gives the senders and the receivers the same total residual, as they have but for rounding. Raising the effects of the
+// one and lowering those of the other changes no dyad, so conjugate gradients would follow any difference without bound.
+func (h *information) balance(residual []float64) {
+	m, weight := h.point.Model, h.point.EffectWeight
+	senders := m.FirstEffect[m.Pairs.Rows()]
+	excess := floats.Sum(residual[:senders]) - floats.Sum(residual[senders:])
+	floats.AddScaled(residual[senders:], excess/floats.Sum(weight[senders:]), weight[senders:])
 }
 
 // Shrink takes the pairs' weights as the metric. That is exact without mutual, and with it at least half of the information.
