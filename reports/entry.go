@@ -49,6 +49,7 @@ func Selection(entries []Entry, head string) (*document.Section, error) {
 			return nil, err
 		}
 	}
+	doc.References()
 	auditStatement(doc.Section("Audit"), head)
 	return doc, nil
 }
@@ -59,7 +60,8 @@ func ComparisonTitle(names []string) string { return "Comparison of " + prose.Se
 // heading adds the label or the id to the title, which other entries may share.
 func (e Entry) heading() string { return e.Title + e.distinction + " (" + cmp.Or(e.Label, e.ID) + ")" }
 
-// write puts the warnings, notes and provenance around the result. If head is given, the provenance ends by naming it.
+// write puts the warnings, notes and provenance around the result. If head is given, the entry is the whole document:
+// it has the references, and its provenance ends by naming the head.
 func (e Entry) write(s *document.Section, head string) error {
 	e.retraction(s)
 	for _, caveat := range e.Caveats {
@@ -68,10 +70,14 @@ func (e Entry) write(s *document.Section, head string) error {
 	if err := e.Result(s); err != nil {
 		return err
 	}
+	s.EndMethods("The analysis used blockfit " + e.Blockfit + ".")
 	for _, warning := range e.Warnings {
 		s.Warning(strings.TrimSuffix(warning, ".") + ".")
 	}
 	e.remarks(s)
+	if head != "" {
+		s.References()
+	}
 	s = s.Section("Provenance")
 	e.provenance(s)
 	if head != "" {

@@ -59,6 +59,7 @@ func (p Project) Document() (*document.Section, error) {
 	if err := entries(doc, "Comparisons", p.Comparisons, inFull, comparisonIndex); err != nil {
 		return nil, err
 	}
+	doc.References()
 	p.audit(doc.Section("Audit appendix"))
 	return doc, nil
 }
@@ -201,7 +202,7 @@ func (e Entry) standing() string {
 
 func runIndex(runs []Entry) table.Table {
 	return table.Of(runs, []string{"Run", "Label", "Model", "Network", "Result", "Date"}, func(e Entry) []table.Value {
-		return seq.Map([]string{e.ID, e.Label, e.Kind, e.Of + e.standing(), e.Headline, spellDay(e.Time)}, table.Text)
+		return seq.Map([]string{e.ID, e.Label, KindName(e.Kind), e.Of + e.standing(), e.Headline, spellDay(e.Time)}, table.Text)
 	})
 }
 
@@ -223,7 +224,7 @@ func keyIf(shown bool, e Entry) string {
 
 func comparisonIndex(comparisons []Entry) table.Table {
 	return table.Of(comparisons, []string{"Comparison", "Kind", "Of", "Date"}, func(e Entry) []table.Value {
-		return seq.Map([]string{e.ID, e.Kind, e.Of + e.standing(), spellDay(e.Time)}, table.Text)
+		return seq.Map([]string{e.ID, KindName(e.Kind), e.Of + e.standing(), spellDay(e.Time)}, table.Text)
 	})
 }
 

@@ -368,13 +368,35 @@ func differences(fits []Fitted) []Difference {
 	compareOption(optionFamily, func(f Fitted) string { return string(f.Result.Family) })
 	compareOption(optionEffects, func(f Fitted) string { return string(f.Result.Effects) })
 	compareOption(optionTerms, func(f Fitted) string { return strings.Join(f.Options.Terms, ", ") })
-	compareOption(optionCriterion, func(f Fitted) string { return string(f.Result.Criteria[0].Criterion) })
+	compareOption(optionCriterion, func(f Fitted) string {
+		var names []string
+		for _, choice := range f.Result.Criteria {
+			names = append(names, string(choice.Criterion))
+		}
+		return strings.Join(names, ",")
+	})
 	compareOption(optionSeparation, func(f Fitted) string { return string(f.Result.Separation) })
 	compareOption(optionMissing, func(f Fitted) string { return string(f.Options.Missing) })
 	compareOption(optionErrors, func(f Fitted) string { return string(cmp.Or(f.Result.Errors, IndependentErrors)) })
 	compareOption(optionCluster, func(f Fitted) string { return f.Options.Cluster })
 	compareOption(optionDispersion, func(f Fitted) string { return f.Options.Dispersion.String() })
+	compareOption(optionFolds, func(f Fitted) string { return spellIf(f.crossValidated(), f.Options.Folds) })
+	compareOption(optionBootstrap, func(f Fitted) string { return spellIf(f.Options.Bootstrap > 0, f.Options.Bootstrap) })
+	compare("seed", func(f Fitted) string { return spellIf(f.crossValidated() || f.Options.Bootstrap > 0, f.Options.Seed) })
+	compare("unit of a count", func(f Fitted) string { return spellIf(f.Options.CountUnit != 0, f.Options.CountUnit) })
 	return found
+}
+
+func (f Fitted) crossValidated() bool {
+	return slices.ContainsFunc(f.Result.Criteria, func(c Choice) bool { return c.Criterion == CV })
+}
+
+// spellIf spells an option only where it has an effect.
+func spellIf(matters bool, value any) string {
+	if !matters {
+		return ""
+	}
+	return fmt.Sprint(value)
 }
 
 func sameAdjacency(x, y network.Adjacency) bool {

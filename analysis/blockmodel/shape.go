@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/blockmodel/internal/likelihood"
 	"blockfit/analysis/blockmodel/internal/pairs"
 	"blockfit/analysis/network"
@@ -165,4 +166,17 @@ func (s *sample) fittedEdges() *network.Network {
 		return s.net
 	}
 	return s.net.FilterEdges(func(e network.Edge) bool { return s.roles[e.Source]&Sends != 0 && s.roles[e.Target]&Receives != 0 })
+}
+
+// PairName is the one spelling of a pair of blocks, or of a block with itself. Without direction or modes, 2 comes before 12.
+func (s Shape) PairName(first, second string) string {
+	switch {
+	case first == second && s != TwoMode:
+		return "within " + first
+	case s == Directed:
+		return first + " → " + second
+	case s == Undirected && analysis.CompareNatural(first, second) > 0:
+		return second + " – " + first
+	}
+	return first + " – " + second
 }

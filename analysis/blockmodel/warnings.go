@@ -107,7 +107,7 @@ func (f *fit) warnings(r *Result) (warnings analysis.Warnings) {
 			optionCluster.Set(f.options.Cluster), analysis.Count(len(unsplit), "block"), r.aside(analysis.ListSome(unsplit)))
 	}
 	if !r.Interacts() && r.Blocks > 1 && len(f.options.By) > 0 {
-		warnings.Addf(NoInteractions, "one side of the dyads is a single block, so every phi is 0; "+
+		warnings.Addf(NoInteractions, "one side of the dyads is a single block, so every φ is 0; "+
 			"give %s attributes that divide both sides", optionBy)
 	}
 	if f.options.FoundInSameEdges {
@@ -147,13 +147,9 @@ func dispersionWarnings(r *Result) (warnings analysis.Warnings) {
 }
 
 func (t Table) listPairs(pairs []Pair) string {
-	link := " - "
-	if t.Shape == Directed {
-		link = " -> "
-	}
 	var names []string
 	for _, pair := range pairs {
-		names = append(names, pair[0]+link+pair[1])
+		names = append(names, t.Shape.PairName(pair[0], pair[1]))
 	}
 	return analysis.ListSome(names)
 }

@@ -87,7 +87,7 @@ func TestWarningsInAReportNameNoBlockOfOneNode(t *testing.T) {
 	if plain := p.Read("plain.md"); strings.Contains(plain, "widow") || !strings.Contains(plain, "2 empty block pairs;") {
 		t.Errorf("without --ids, the report says\n%s", plain)
 	}
-	if named := p.Read("named.md"); !strings.Contains(named, "widow - clinic") {
+	if named := p.Read("named.md"); !strings.Contains(named, "widow – clinic") {
 		t.Errorf("with --ids, the report says\n%s", named)
 	}
 }

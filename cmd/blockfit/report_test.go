@@ -88,7 +88,7 @@ func TestReportOfTheSchool(t *testing.T) {
 	p.Run("report", "last", "-o", "robust.md")
 	findings, _, _ := strings.Cut(p.Read("robust.md"), "\n## ")
 	reportHas(t, findings, "Every classname is cohesive", "differ in gender mix, in every such pair",
-		"5A with 5B whatever the gender")
+		"5A – 5B whatever the gender")
 }
 
 func TestReportOfEveryKindIsTheSameEachTime(t *testing.T) {
@@ -163,7 +163,7 @@ func TestReportRefusals(t *testing.T) {
 		t.Error("a foreign file was replaced")
 	}
 	p.Run("report", "-o", "mine.md", "--force")
-	p.Refuses(".md or .html", "report", "-o", "blockfit.db", "--force")
+	p.Refuses(".md, .html, .docx or .tex", "report", "-o", "blockfit.db", "--force")
 	p.Refuses("choose from svg, png, pdf", "report", "--figures", "tiff")
 	p.Refuses(`did you mean "team"`, "report", "--color", "taem")
 	p.Refuses("--threshold", "report", "known", "--threshold", "NaN")

@@ -36,9 +36,9 @@ func ComparisonHeadline(c *comparison) string {
 	case !c.PValue.Exists():
 		return "not tested"
 	case len(findings(c)) == 0 && !hasStep(c):
-		return fmt.Sprintf("no difference found, p = %.2g", c.PValue)
+		return fmt.Sprintf("no difference found, %s", prose.PEquals(c.PValue))
 	}
-	return fmt.Sprintf("assortativities differ, p = %.2g", c.PValue)
+	return fmt.Sprintf("assortativities differ, %s", prose.PEquals(c.PValue))
 }
 
 // ComparisonSummary gives the test, the coefficients and the differences that were found.
@@ -57,9 +57,9 @@ func ComparisonSection(s *document.Section, c *comparison) {
 	s.Textf("%s", verdict(c))
 	s.Figure("assortativities", "The assortativity of each run, with its 95% interval. Runs on the same nodes vary together, "+
 		"so they can differ although their intervals overlap.", coefficientChart(c).Draw())
-	s.Table("The assortativity of each run.", coefficientTable(c))
-	s.Table("Each difference, as the second run less the first, with its 95% interval and adjusted p-value.",
-		differenceTable(c, slices.Concat(findings(c), seq.Filter(c.Differences, func(d difference) bool { return !d.Finding }))))
+	s.KeyTable("The assortativity of each run.", readableCoefficients(c), "")
+	s.KeyTable("Each difference, as the second run less the first, with its 95% interval and adjusted p-value.",
+		readableDifferences(c), "")
 	pairs := "Every pair of runs was compared."
 	if len(c.Runs) > community.MostPairedInFull {
 		pairs = "Each run was compared with the first and with the one before it."
@@ -67,9 +67,31 @@ func ComparisonSection(s *document.Section, c *comparison) {
 	if c.Step != nil {
 		pairs += " The mean of the runs from each one on was also set against that of those before, with a jackknife over nodes."
 	}
-	s.Section("Methods").Textf("%s The variance of a difference comes from deleting one node at a time, from both networks at "+
-		"once where both have it, and takes only dyads that share no node as independent. The two-sided p-values are "+
-		"adjusted by Holm’s method, and the least of them tests for any difference.", pairs)
+	s.Methods("We compared assortativity coefficients (Newman, 2003). " + pairs +
+		" The variance of a difference comes from deleting one node at a time, from both networks at " +
+		"once where both have it, and takes only dyads that share no node as independent. The two-sided p-values are " +
+		"adjusted for their number (Holm, 1979), and the least of them tests for any difference.")
+}
+
+func readableCoefficients(c *comparison) table.Table {
+	return table.Of(c.Runs, []string{"Run", "By", "Nodes", "Assortativity", "95% interval"}, func(r coefficient) []table.Value {
+		return []table.Value{
+			table.Text(r.Name), table.Text(r.By), table.Integer(r.Nodes), table.Number(r.Assortativity),
+			intervalCell(r.Low, r.High),
+		}
+	})
+}
+
+// readableDifferences has the findings first.
+func readableDifferences(c *comparison) table.Table {
+	rows := slices.Concat(findings(c), seq.Filter(c.Differences, func(d difference) bool { return !d.Finding }))
+	headings := []string{"First", "Second", "Shared nodes", "Difference", "95% interval", "Adjusted p", "Finding"}
+	return table.Of(rows, headings, func(d difference) []table.Value {
+		return []table.Value{
+			table.Text(c.Runs[d.First].Name), table.Text(c.Runs[d.Second].Name), table.Integer(d.Shared),
+			table.Number(d.Estimate), intervalCell(d.Low, d.High), prose.PCell(d.PAdjusted), table.Boolean(d.Finding),
+		}
+	})
 }
 
 func verdict(c *comparison) string {
@@ -85,7 +107,7 @@ func verdict(c *comparison) string {
 	}
 	tested := seq.Filter(c.Differences, func(d difference) bool { return d.PAdjusted.Exists() })
 	found := findings(c)
-	lead := fmt.Sprintf("The assortativities differ (p = %.2g).", c.PValue)
+	lead := fmt.Sprintf("The assortativities differ (%s).", prose.PEquals(c.PValue))
 	if hasStep(c) {
 		lead += fmt.Sprintf(" The clearest step is from %s on: the mean is %.3f, against %.3f before (difference %+.3f, "+
 			"95%% interval %.3f to %.3f).", c.Runs[c.Step.From].Name, c.Step.After, c.Step.Before, c.Step.After-c.Step.Before,
@@ -95,7 +117,7 @@ func verdict(c *comparison) string {
 	case len(found) == 0 && hasStep(c):
 		return prose.Sentences(lead, "No difference between two single runs passes the test.", leftOut)
 	case len(found) == 0:
-		lead, found = fmt.Sprintf("The test finds no difference between the assortativities (p = %.2g).", c.PValue), tested
+		lead, found = "The test finds no difference between the assortativities ("+prose.PEquals(c.PValue)+").", tested
 	case len(tested) > 1:
 		lead += fmt.Sprintf(" Of %d differences between two runs, %d %s the test.", len(tested), len(found),
 			prose.Agreeing(len(found), "passes", "pass"))

@@ -10,8 +10,9 @@ import (
 
 func TestASeriesInWhichOnlyStepsCanBeTested(t *testing.T) {
 	for p, want := range map[float64]string{
-		0.5:  "The test finds no difference between the assortativities (p = 0.5).",
-		0.01: "The assortativities differ (p = 0.01). The clearest step is from day2 on: the mean is 0.400, against 0.100 before",
+		0.5: "The test finds no difference between the assortativities (p = 0.500).",
+		0.01: "The assortativities differ (p = 0.010). The clearest step is from day2 on: " +
+			"the mean is 0.400, against 0.100 before",
 	} {
 		c := &comparison{
 			Runs: []coefficient{{Name: "day1"}, {Name: "day2"}}, PValue: analysis.Float(p),

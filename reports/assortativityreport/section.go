@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"blockfit/analysis"
 	"blockfit/analysis/community"
 	"blockfit/analysis/network"
+	"blockfit/analysis/table"
 	"blockfit/reports"
 	"blockfit/reports/communityreport"
 	"blockfit/reports/document"
@@ -28,15 +31,17 @@ func Section(s *document.Section, net *network.Network, by []string, mixing *com
 	s.Textf("%s The %s hold %s of the %s, where their degrees alone predict %s; the modularity is %.4f.",
 		againstChance(by, m), document.Count(m.Blocks, "group"), prose.Percent(inside), measure,
 		prose.Percent(expected), m.Modularity)
-	s.Table(fmt.Sprintf("The groups, with the share of the %s inside each and the share that their degrees predict.",
+	s.PaperTable("The assortativity by "+strings.Join(by, " and ")+".", coefficientRow(m), reports.SampleOf(net))
+	s.KeyTable(fmt.Sprintf("The groups, with the share of the %s inside each and the share that their degrees predict.",
 		communityreport.EdgeMeasure(net)),
-		groupTable(m))
+		reports.Headed(groupTable(m), nil), "")
 	if m.Matrix != nil {
 		mixingFigure(s, net, m)
 	}
-	methods := fmt.Sprintf("With κ_rs the share of edges that run from group r to group s, "+
-		"modularity is Σ_r (κ_rr − κ_r· κ_·r)%s. The assortativity coefficient divides it by 1 − Σ_r κ_r· κ_·r, so that it "+
-		"is 1 when every edge stays within a group.",
+	methods := fmt.Sprintf("With $κᵣₛ$ the share of edges that run from group $r$ to group $s$, and $κᵣ₊$ and $κ₊ᵣ$ its "+
+		"sums over a row and a column, "+
+		"modularity is $Σᵣ (κᵣᵣ − κᵣ₊ κ₊ᵣ)$%s. The assortativity coefficient (Newman, 2003) "+
+		"divides it by $1 − Σᵣ κᵣ₊ κ₊ᵣ$, so that it is 1 when every edge stays within a group.",
 		communityreport.UsingClause(net))
 	if net.TwoMode() {
 		methods += " Every edge runs from the first mode to the second, and groups are permuted within each mode."
@@ -45,7 +50,7 @@ func Section(s *document.Section, net *network.Network, by []string, mixing *com
 		methods += fmt.Sprintf(" No edge is expected of the %s.", document.Count(unobserved, "unobserved pair"))
 	}
 	if m.Adjusted {
-		methods += " In place of κ_r· κ_·r, the expected shares come from a factor for each node, fitted to the degrees over " +
+		methods += " In place of $κᵣ₊ κ₊ᵣ$, the expected shares come from a factor for each node, fitted to the degrees over " +
 			"the observed pairs."
 	}
 	if m.SE.Exists() {
@@ -56,7 +61,25 @@ func Section(s *document.Section, net *network.Network, by []string, mixing *com
 		methods += fmt.Sprintf(" The two-sided p-value comes from %s of the groups among the nodes, "+
 			"which leave the network as it is.", document.Count(m.Permutations, "random permutation"))
 	}
-	s.Section("Methods").Textf("%s", methods)
+	s.Methods(methods)
+}
+
+// coefficientRow gives the coefficient with its interval and its test.
+func coefficientRow(m *community.Mixing) table.Table {
+	headings := []string{"Groups", "Assortativity", "95% interval", "p", "Modularity"}
+	return table.Of([]*community.Mixing{m}, headings, func(m *community.Mixing) []table.Value {
+		return []table.Value{
+			table.Integer(m.Blocks), table.Number(m.Assortativity), intervalCell(m.Low, m.High), prose.PCell(m.PValue),
+			table.Number(m.Modularity),
+		}
+	})
+}
+
+func intervalCell(low, high analysis.Float) table.Value {
+	if !low.Exists() {
+		return table.Value{}
+	}
+	return table.Text(prose.Interval(low, high))
 }
 
 func mixingFigure(s *document.Section, net *network.Network, m *community.Mixing) {

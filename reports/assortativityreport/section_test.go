@@ -31,7 +31,7 @@ func TestSharesAreThoseOfTheEdges(t *testing.T) {
 	coefficient := (aa + bb - a*a - b*b) / (1 - a*a - b*b)
 
 	m, page := measure(t, net, 99)
-	page.Says("The mixing is assortative", "(p = 0.01)", "99 random permutations", "deleting one node at a time",
+	page.Says("The mixing is assortative", "(p = 0.010)", "99 random permutations", "deleting one node at a time",
 		fmt.Sprintf("by team is %.4f (95%% interval %.3f to %.3f)", coefficient, m.Low, m.High),
 		fmt.Sprintf("hold %.0f%% of the edges, where their degrees alone predict %.0f%%", 100*(aa+bb), 100*(a*a+b*b)),
 		"counts half")

@@ -53,11 +53,13 @@ func againstChance(attributes []string, m *community.Mixing) string {
 		test = fmt.Sprintf("It was not tested against chance: that takes at least 19 permutations, and there %s %d.",
 			prose.Agreeing(m.Permutations, "was", "were"), m.Permutations)
 	case m.PValue > level:
-		test = fmt.Sprintf("The permutation test does not tell it from chance (p = %.3g).", m.PValue)
+		test = fmt.Sprintf("The permutation test does not tell it from chance (%s).", prose.PEquals(m.PValue))
 	case m.Assortativity > float64(m.PermutedMean):
-		test = fmt.Sprintf("The mixing is assortative: edges stay within groups more than by chance (p = %.3g).", m.PValue)
+		test = fmt.Sprintf("The mixing is assortative: edges stay within groups more than by chance (%s).",
+			prose.PEquals(m.PValue))
 	default:
-		test = fmt.Sprintf("The mixing is disassortative: edges stay within groups less than by chance (p = %.3g).", m.PValue)
+		test = fmt.Sprintf("The mixing is disassortative: edges stay within groups less than by chance (%s).",
+			prose.PEquals(m.PValue))
 	}
 	return estimate + ". " + test
 }

@@ -39,7 +39,8 @@ func ComparisonSection(s *document.Section, result *blockmodel.Comparison, fits 
 	if c.SameData {
 		c.criteria(s.Section("Information criteria"))
 	}
-	c.methods(s.Section("Methods"))
+	c.methods(s)
+	c.paperTables(s)
 }
 
 // A comparison is what its summary and its section are written from. A summary has no results, and no lists.
@@ -79,7 +80,15 @@ func (c comparison) pairName(shape blockmodel.Shape, r, s string) string {
 		from, to := l.ends(r, s)
 		r, s = l.label(from), l.label(to)
 	}
-	return PairName(shape, r, s)
+	return shape.PairName(r, s)
+}
+
+// termName is in plain words in a section. A summary and an export name a term as it is typed.
+func (c comparison) termName(name string) string {
+	if c.results == nil {
+		return name
+	}
+	return prose.Term(c.results[0].Shape, name)
 }
 
 func (c comparison) names() []string {
@@ -160,10 +169,14 @@ func namesTable(heading string, names []string) table.Table {
 
 func (c comparison) differences(s *document.Section) {
 	if len(c.Differences) == 0 {
-		s.Textf("The runs have the same data and options.")
+		s.Textf("The runs have the same data and the same model.")
 		return
 	}
-	s.Table("What differs in their data and options.", c.differenceTable())
+	t := c.differenceTable()
+	if c.results != nil {
+		t = reports.Headed(t, nil)
+	}
+	s.Table("What differs in their data and options.", t)
 }
 
 // differenceTable has a row for each fit.
@@ -196,7 +209,7 @@ func (c comparison) terms(s *document.Section) {
 	s.Table("The terms of each run, in their own units."+c.familyRemark(),
 		table.Of(rows, []string{"Term", "Run", "ML", "SE", "Lasso"}, func(r row) []table.Value {
 			return []table.Value{
-				table.Text(r.term.Name), table.Text(c.Fits[r.fit].Name),
+				table.Text(c.termName(r.term.Name)), table.Text(c.Fits[r.fit].Name),
 				table.Number(r.term.ML[r.fit]), table.Number(r.term.SE[r.fit]), table.Number(r.term.Lasso[r.fit]),
 			}
 		}))
@@ -219,7 +232,7 @@ func (c comparison) criteria(s *document.Section) {
 		caption += " All use the dispersion " + document.Number(c.Dispersion) + "."
 	}
 	columns := []string{"Run", "Parameters", "Log-likelihood", "AIC", "BIC"}
-	s.Table(caption, table.Of(c.Fits, columns, fitCells))
+	s.KeyTable(caption, table.Of(c.Fits, columns, fitCells), "")
 }
 
 func fitCells(f blockmodel.ComparedFit) []table.Value {
@@ -229,16 +242,19 @@ func fitCells(f blockmodel.ComparedFit) []table.Value {
 }
 
 func (c comparison) methods(s *document.Section) {
+	change := ""
 	if c.tested() {
-		s.Textf("%s", c.changeMethod())
+		change = document.Literal(c.changeMethod())
 	}
-	text := "Blocks were matched by their labels. Each run’s findings, terms and information criteria are those of its own fit."
+	text := "We compared block models with known blocks (Signorelli and Wit, 2018), whose blocks were matched by their labels. " +
+		"Each run’s findings, terms and information criteria are those of its own fit."
 	if len(c.Pairs) > 0 {
-		text += " The edges of the adaptive lasso were counted on the blocks that all runs share, and were not tested."
+		text += " The edges of the adaptive lasso (Zou, 2006) were counted on the blocks that all runs share, and were not " +
+			"tested."
 	}
 	if c.refitted() {
 		text += " Since each block’s interactions sum to zero over the blocks in the model, a run with other blocks as well " +
 			"was refitted without them for that count."
 	}
-	s.Textf("%s", text)
+	s.Methods(change, text)
 }

@@ -20,21 +20,12 @@ import (
 // tested reports whether there was a test of change.
 func (c comparison) tested() bool { return c.Test != nil && c.Test.Untested == "" }
 
-// pEquals spells a p-value with its name.
-func pEquals(p float64) string {
-	spelled := spellP(p)
-	if strings.HasPrefix(spelled, "<") {
-		return "p " + spelled
-	}
-	return "p = " + spelled
-}
-
 // onlySpecifications reports whether the fits are ways to model one network, between which there is no change to test.
 func (c comparison) onlySpecifications() bool {
 	return c.Findings != nil && !c.tested() && c.Test.Untested != blockmodel.FewBlocks
 }
 
-func (c comparison) pOfAnyChange() string { return pEquals(float64(c.Test.PValue)) }
+func (c comparison) pOfAnyChange() string { return prose.PEquals(float64(c.Test.PValue)) }
 
 // verdict is the first paragraph: whether the fits differ, or why that was not tested.
 func (c comparison) verdict() string {
@@ -175,7 +166,7 @@ func (c comparison) outcomeIs() string {
 // spellRatio ends a sentence with the size of a shift.
 func (c comparison) spellRatio(s blockmodel.Shift) string {
 	return fmt.Sprintf("%s times as high %s (95%% interval %s to %s, adjusted %s).", factor(float64(s.Estimate)),
-		c.against(s, "as"), factor(float64(s.Low)), factor(float64(s.High)), pEquals(s.PAdjusted))
+		c.against(s, "as"), factor(float64(s.Low)), factor(float64(s.High)), prose.PEquals(s.PAdjusted))
 }
 
 func (c comparison) describeRatio(s blockmodel.Shift) string {
@@ -229,9 +220,9 @@ func (c comparison) describeTerm(t blockmodel.TermChange) statement {
 	if size < 0 {
 		word, size, low, high = "lower", -size, -high, -low
 	}
-	return statement{t.Name + ".", prose.Sentences(
+	return statement{c.termName(t.Name) + ".", prose.Sentences(
 		fmt.Sprintf("The coefficient is %s %s %s (95%% interval %s, adjusted %s).",
-			document.Number(size), word, c.against(t.Shift, "than"), spellInterval(low, high), pEquals(t.PAdjusted)),
+			document.Number(size), word, c.against(t.Shift, "than"), prose.Interval(low, high), prose.PEquals(t.PAdjusted)),
 		c.dating(t.Shift))}
 }
 
@@ -258,7 +249,8 @@ func (c comparison) changeStatements() (all []statement) {
 	untested := seq.Filter(names, func(name string) bool {
 		return !slices.ContainsFunc(t.Terms, func(term blockmodel.TermChange) bool { return term.Name == name })
 	})
-	all = append(all, statement{"Not tested.", prose.Listing("Some run has other levels or no estimate of %s.", untested)})
+	all = append(all, statement{"Not tested.",
+		prose.Listing("Some run has other levels or no estimate of %s.", seq.Map(untested, c.termName))})
 	if t.Bursty {
 		all = append(all, statement{"Bursty weights.", c.look.Sprintf("A few heavy edges carry most of the weight, so the test "+
 			"can show little. To compare the ties alone, fit the runs with %s.", familyOption.Set(string(blockmodel.Bernoulli)))})
@@ -269,7 +261,7 @@ func (c comparison) changeStatements() (all []statement) {
 // clauses joins at most a few into a sentence.
 func clauses(all []string) string {
 	if more := len(all) - prose.MostNamed; more > 0 {
-		all = append(all[:prose.MostNamed:prose.MostNamed], fmt.Sprintf("and %d more", more))
+		all = append(all[:prose.MostNamed:prose.MostNamed], "and "+document.Integer(more)+" more")
 	}
 	if len(all) == 0 {
 		return ""
@@ -287,8 +279,8 @@ func (c comparison) shiftTable(heading string, names []string, shifts []blockmod
 		add("When", func(s blockmodel.Shift) table.Value { return table.Text(c.when(s)) })
 	}
 	add("Difference", func(s blockmodel.Shift) table.Value { return table.Number(s.Estimate) })
-	add("95% interval", func(s blockmodel.Shift) table.Value { return table.Text(spellInterval(s.Low, s.High)) })
-	add("Adjusted p", func(s blockmodel.Shift) table.Value { return table.Text(spellP(s.PAdjusted)) })
+	add("95% interval", func(s blockmodel.Shift) table.Value { return table.Text(prose.Interval(s.Low, s.High)) })
+	add("Adjusted p", func(s blockmodel.Shift) table.Value { return table.Text(prose.P(s.PAdjusted)) })
 	add("Changed", func(s blockmodel.Shift) table.Value { return table.Boolean(s.Changed) })
 	return t
 }
@@ -300,23 +292,25 @@ func (c comparison) changeTables(s *document.Section, mostPairs int) {
 	if len(c.Fits) > 2 {
 		contrast = "the runs under When less the others. It is the clearest such difference, which tends to overstate it"
 	}
+	note := fmt.Sprintf("N = %s. Test of any change: %s.", document.Count(c.Test.Nodes, "node"), c.pOfAnyChange())
 	pairs, scale, which := c.testedPairs(), "log odds", "Each pair’s"
 	if c.Fits[0].Family == blockmodel.Poisson {
 		scale = "log rate"
 	}
 	if len(pairs) > mostPairs {
-		pairs, which = pairs[:mostPairs], fmt.Sprintf("The %d clearest of %d pairs, each with its", mostPairs, len(pairs))
+		pairs, which = pairs[:mostPairs], fmt.Sprintf("The %d clearest of %s, each with its",
+			mostPairs, document.Count(len(pairs), "pair"))
 	}
 	t := c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
 		seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
 	t.Columns = append(t.Columns, table.ColumnOf("Observed", pairs, func(p pair) table.Value {
 		return table.Text(c.spellRates(p.Rate, p.OtherRate))
 	}))
-	s.Table(fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
-		"intervals do not.", which, scale, contrast), t)
-	s.Table("Each term’s difference: "+contrast+".", c.shiftTable("Term",
-		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) string { return t.Name }),
-		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) blockmodel.Shift { return t.Shift })))
+	s.KeyTable(fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
+		"intervals do not.", which, scale, contrast), t, note)
+	s.KeyTable("Each term’s difference: "+contrast+".", c.shiftTable("Term",
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) string { return c.termName(t.Name) }),
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) blockmodel.Shift { return t.Shift })), note)
 }
 
 func (c comparison) change(s *document.Section) {
@@ -329,7 +323,7 @@ func (c comparison) change(s *document.Section) {
 	}
 	var panels []*canvas.Canvas
 	for _, t := range terms[:min(len(terms), mostPanels)] {
-		panels = append(panels, c.periodChart(t.Name, "coefficient", t.Shift, columns))
+		panels = append(panels, c.periodChart(c.termName(t.Name), "coefficient", t.Shift, columns))
 	}
 	for _, p := range pairs[:min(len(pairs), mostPanels-len(panels))] {
 		panels = append(panels, c.periodChart(c.pairName(c.Test.Shape, p.R, p.S), "φ", p.Shift, columns))
@@ -378,16 +372,16 @@ func (c comparison) changeMethod() string {
 	if t.Cluster != "" {
 		unit = "value of " + t.Cluster
 	}
-	variance := fmt.Sprintf("Variances were dyadic-robust (Aronow, Samii and Assenova 2015), from a jackknife that deletes "+
+	variance := fmt.Sprintf("Variances were dyadic-robust (Aronow et al., 2015), from a jackknife that deletes "+
 		"one %s from all runs at once. They allowed for ties that last from run to run, and were moderated in small "+
-		"blocks (Smyth 2004).", unit)
+		"blocks (Smyth, 2004).", unit)
 	if t.Errors == blockmodel.IndependentErrors {
 		variance = "Different dyads were taken as independent, as in the runs, but ties were allowed to last from run to run."
 	}
 	return prose.Sentences("Change was tested on the maximum-likelihood fits, against the hypothesis that only the activity of "+
 		"blocks and nodes differs between the runs. A pair’s change is its own difference less the one that the unchanged pairs "+
-		"predict for it; the pairs that stood out were taken out of that baseline one at a time (Brown 1974).",
+		"predict for it; the pairs that stood out were taken out of that baseline one at a time.",
 		contrasts, variance,
-		"Tests were two-sided at 5%, with Holm’s correction over the pairs, the terms and a shift common to all pairs within "+
-			"blocks. The p-value of any change is the least adjusted one, with every pair in the baseline.")
+		"Tests were two-sided at 5%, with a correction over the pairs, the terms and a shift common to all pairs within "+
+			"blocks (Holm, 1979). The p-value of any change is the least adjusted one, with every pair in the baseline.")
 }

@@ -89,7 +89,7 @@ func (l labelledList) ownGraph(name string, r *blockmodel.Result) figures.BlockG
 		from, to := l.ends(phi.R, phi.S)
 		link := edgeLink(linkWeight(phi.Estimate, phi.Joined(), phi.Diverges), r.Tested(), phi.Finding)
 		link.Crossed = !phi.Joined()
-		link.Hover = PairName(r.Shape, l.label(from), l.label(to)) + ": φ = " + spellEstimate(phi.Estimate, phi.Diverges)
+		link.Hover = r.Shape.PairName(l.label(from), l.label(to)) + ": φ = " + spellEstimate(phi.Estimate, phi.Diverges)
 		g.Links = append(g.Links, l.placed(link, from, to))
 	}
 	return withEdgeKeys(g, r.Tested())
@@ -105,9 +105,10 @@ func (c comparison) edgeCounts(s *document.Section) {
 		if c.refitted() {
 			where = "Refitted on the shared blocks"
 		}
-		s.Textf("%s, the lasso draws %s in %s and %d in %s: %d kept, %d gained, %d lost. %s",
-			where, document.Count(onShared(0), "edge"), c.Fits[0].Name, onShared(1), c.Fits[1].Name,
-			len(change.Kept), len(change.Gained), len(change.Lost), notATest)
+		s.Textf("%s, the lasso draws %s in %s and %s in %s: %s kept, %s gained, %s lost. %s",
+			where, document.Count(onShared(0), "edge"), c.Fits[0].Name, document.Integer(onShared(1)), c.Fits[1].Name,
+			document.Integer(len(change.Kept)), document.Integer(len(change.Gained)), document.Integer(len(change.Lost)),
+			notATest)
 		return
 	}
 	columns := []string{"Run", "Edges on the shared blocks", "Kept", "Gained", "Lost"}

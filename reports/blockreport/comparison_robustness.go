@@ -56,7 +56,7 @@ func (q quantity) fragile() bool {
 // quantities lists the terms and then the pairs that are findings in some specification, the fragile ones first.
 func (c comparison) quantities() (all []quantity) {
 	for _, t := range c.Terms {
-		all = append(all, quantity{t.Name, t.ML, t.Low, t.High, t.Finding})
+		all = append(all, quantity{c.termName(t.Name), t.ML, t.Low, t.High, t.Finding})
 	}
 	for _, f := range c.Findings {
 		all = append(all, quantity{c.pairName(f.Shape, f.R, f.S), f.Phi, f.Low, f.High, f.Finding})
@@ -121,18 +121,25 @@ func (q quantity) cell(fit int) table.Value {
 	if !q.has(fit) {
 		return table.Value{}
 	}
-	text := document.Number(q.estimate[fit])
-	if q.found(fit) {
-		text += "*"
-	}
-	if q.hasInterval(fit) {
-		text += " (" + spellInterval(q.low[fit], q.high[fit]) + ")"
-	}
-	return table.Text(text)
+	return table.Text(prose.Sentences(q.estimateCell(fit).Text, q.intervalCell(fit).Text))
 }
 
-func spellInterval(low, high analysis.Float) string {
-	return document.Number(low) + " to " + document.Number(high)
+// estimateCell has a star if the estimate is a finding.
+func (q quantity) estimateCell(fit int) table.Value {
+	switch {
+	case !q.has(fit):
+		return table.Value{}
+	case q.found(fit):
+		return table.Text(document.Number(q.estimate[fit]) + "*")
+	}
+	return table.Text(document.Number(q.estimate[fit]))
+}
+
+func (q quantity) intervalCell(fit int) table.Value {
+	if !q.has(fit) || !q.hasInterval(fit) {
+		return table.Text("")
+	}
+	return table.Text("(" + prose.Interval(q.low[fit], q.high[fit]) + ")")
 }
 
 // firstOf says where to find the quantities that are not shown, if there are any.

@@ -56,7 +56,7 @@ func TestAFitDoesNotDifferFromItself(t *testing.T) {
 	reporttest.Contains(t, ComparisonHeadline(c.Comparison), "no evidence of change (p = 1.000)")
 	reporttest.Export(t, ComparisonTables(), "phi", nil, c.Comparison).HasNumbers("second edge", 1, 0, 1, 0, 0, 1)
 	for _, page := range []*reporttest.Page{c.section(t), c.summary(t)} {
-		page.Says("no evidence that the runs first and second differ", "paired on all 90 nodes", "same data and options",
+		page.Says("no evidence that the runs first and second differ", "paired on all 90 nodes", "same data and the same model",
 			"3 edges in first and 3 in second: 3 kept, 0 gained, 0 lost", "BIC does not tell first from second")
 	}
 }

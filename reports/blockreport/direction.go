@@ -21,7 +21,7 @@ func (k *knownBlocks) oneSided() string {
 	if len(found) == 0 {
 		return "No link is shown to be stronger than the one back, which is no evidence that they are equal."
 	}
-	links := seq.Map(found, func(p blockPair) string { return k.linkName(p) + k.thereAndBack(p) + k.sameWayRound(p) })
+	links := seq.Map(found, func(p blockPair) string { return p.name + k.thereAndBack(p) + k.sameWayRound(p) })
 	return fmt.Sprintf("A test shows %s to be stronger than the one back, allowing for %s: %s.",
 		document.Count(len(found), "link"), k.adjustedFor(), listed(links))
 }
@@ -32,7 +32,7 @@ func (k *knownBlocks) sameWayRound(p blockPair) string {
 	if !k.sameSides() || len(k.rows) != 3 {
 		return ""
 	}
-	links := seq.Map(k.ConfoundedWith(p.cell), func(c int) string { return k.linkName(k.cells[c]) + k.thereAndBack(k.cells[c]) })
+	links := seq.Map(k.ConfoundedWith(p.cell), func(c int) string { return k.cells[c].name + k.thereAndBack(k.cells[c]) })
 	return ", or else " + strings.Join(links, " or ") + ", which the test cannot tell from it"
 }
 
@@ -47,7 +47,7 @@ func (k *knownBlocks) bothWays() string {
 		back, ok := k.back(p)
 		if ok && back.finding() && !stated[back.cell] {
 			stated[p.cell] = true
-			both = append(both, k.label(p.r)+" and "+k.label(p.s)+k.thereAndBack(p))
+			both = append(both, p.name+k.thereAndBack(p))
 		}
 	}
 	if both == nil {

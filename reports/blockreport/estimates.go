@@ -112,17 +112,17 @@ func (k *knownBlocks) members(s *document.Section) {
 
 // plainRates shows each pair's share of tied dyads, b_rs. In the plain blockmodel these are the ML estimates.
 func (k *knownBlocks) plainRates(s *document.Section) {
-	rates := k.pairMap("Probability of a tie", "b_rs", k.ML.Phi, (*blockmodel.Phi).Rate)
+	rates := k.pairMap("Probability of a tie", "probability", k.ML.Phi, (*blockmodel.Phi).Rate)
 	rows, columns := k.rowsAndColumns()
 	rates.Hover = func(row, column int) string {
 		return k.pair(rows.blocks[row], columns.blocks[column]).name + ": " + document.Number(rates.Value(row, column))
 	}
 	rates.Print = true
-	s.Figure("rates", "The plain blockmodel’s ML estimates b_rs: the share of each pair’s dyads that are tied.", rates.Draw())
+	s.Figure("rates", "The plain blockmodel’s ML estimates: the share of each pair’s dyads that are tied.", rates.Draw())
 	pairs := slices.Clone(k.pairs)
 	slices.SortStableFunc(pairs, func(a, b blockPair) int { return cmp.Compare(b.ml.Rate(), a.ml.Rate()) })
-	headings := []string{"Pair", "b_rs", "Ties", "Dyads"}
-	s.Table("b_rs, the largest first.", table.Of(pairs, headings, func(p blockPair) []table.Value {
+	headings := []string{"Pair", "Probability", "Ties", "Dyads"}
+	s.Table("The probabilities, the largest first.", table.Of(pairs, headings, func(p blockPair) []table.Value {
 		return []table.Value{
 			table.Text(p.name), table.Number(p.ml.Rate()), table.Integer(int64(p.ml.Edges)), table.Integer(p.ml.Dyads),
 		}

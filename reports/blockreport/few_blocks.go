@@ -110,7 +110,7 @@ func (k *knownBlocks) diagonalClaim(p blockPair) string {
 		return both + " mix."
 	}
 	opposite := k.pair(otherOf(k.rows, p.r), otherOf(k.columns, p.s))
-	return k.linkName(p) + ", and " + k.linkName(opposite) + ", rather than the reverse."
+	return "They pair off as " + p.name + " and " + opposite.name + ", rather than the reverse."
 }
 
 // otherOf returns the other of two blocks.
@@ -124,15 +124,15 @@ func (k *knownBlocks) confounders(p blockPair) string {
 	case len(others) == 2 && others[0].r == others[1].s && others[0].s == others[1].r:
 		return k.twoWayConfounder(p, others[0])
 	case len(others) > 0:
-		links := seq.Map(others, func(other blockPair) string { return k.linkName(other) + rate(other) })
+		links := seq.Map(others, func(other blockPair) string { return other.name + rate(other) })
 		return ", which the data cannot tell from an attraction of " + strings.Join(links, " or of ")
 	case k.Ordered() && len(k.rows) == 2:
 		other := k.pair(otherOf(k.rows, p.r), p.s)
-		return ", more than " + k.linkName(other) + rate(other)
+		return ", more than " + other.name + rate(other)
 	case k.Ordered() && len(k.columns) == 2 && p.loop():
 		return ", sending to itself rather than to " + k.label(otherOf(k.columns, p.s))
 	case k.Ordered() && len(k.columns) == 2:
-		return ", rather than " + k.preposition() + " " + k.label(otherOf(k.columns, p.s))
+		return ", rather than " + k.pair(p.r, otherOf(k.columns, p.s)).name
 	}
 	return ""
 }
@@ -147,8 +147,8 @@ func (k *knownBlocks) twoWayConfounder(p, other blockPair) string {
 		}
 		subject = "which, together with its opposite,"
 	}
-	return fmt.Sprintf(", %s the data cannot tell from an attraction both ways between %s and %s%s",
-		subject, k.label(other.r), k.label(other.s), k.thereAndBack(other))
+	return fmt.Sprintf(", %s the data cannot tell from an attraction both ways of %s%s",
+		subject, other.name, k.thereAndBack(other))
 }
 
 // fewBlocks says what so few blocks cannot identify.

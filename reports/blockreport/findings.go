@@ -62,7 +62,7 @@ func (k *knownBlocks) opening(s *document.Section) {
 func (k *knownBlocks) sample() string {
 	by := ""
 	if len(k.options.By) > 0 {
-		by = " by " + prose.Series(k.options.By, prose.MostNamed)
+		by = " by " + k.grouping()
 	}
 	if !k.twoMode() {
 		return fmt.Sprintf("The %s form %s%s.", document.Count(k.Nodes, "node"), k.blockCount(), by)
@@ -73,6 +73,16 @@ func (k *knownBlocks) sample() string {
 			reports.IDsOption)
 	}
 	return text
+}
+
+// grouping names the attributes that make the blocks.
+func (k *knownBlocks) grouping() string {
+	return prose.Series(seq.Map(k.options.By, func(by string) string {
+		if run, found := strings.CutPrefix(by, "run:"); found {
+			return "the blocks of run " + run
+		}
+		return by
+	}), len(k.options.By))
 }
 
 // describeMode counts the nodes and the blocks of a mode.
@@ -227,7 +237,7 @@ func (k *knownBlocks) burstiness(s *document.Section) {
 // listed joins the first of some findings, which may have commas of their own.
 func listed(findings []string) string {
 	if len(findings) > mostStated {
-		findings = append(findings[:mostStated:mostStated], fmt.Sprintf("and %d more", len(findings)-mostStated))
+		findings = append(findings[:mostStated:mostStated], "and "+document.Integer(len(findings)-mostStated)+" more")
 	}
 	return strings.Join(findings, "; ")
 }
@@ -261,7 +271,7 @@ func (k *knownBlocks) withinGroups() string {
 	if len(found) == 0 {
 		return ""
 	}
-	share := fmt.Sprintf("%d of %d pairs", len(found), all)
+	share := document.Integer(len(found)) + " of " + document.Count(all, "pair")
 	if len(found) == all {
 		share = "every such pair"
 	}
@@ -317,14 +327,9 @@ func (k *knownBlocks) preposition() string {
 	return "with"
 }
 
-// linkName is "A with B" or, with direction, "A to B".
-func (k *knownBlocks) linkName(p blockPair) string {
-	return k.label(p.r) + " " + k.preposition() + " " + k.label(p.s)
-}
-
 // describeLink names two blocks with their rates, and with what few blocks cannot tell from their attraction.
 func (k *knownBlocks) describeLink(p blockPair) string {
-	return fmt.Sprintf("%s (%s)%s", k.linkName(p), k.rates(p), k.confounders(p))
+	return fmt.Sprintf("%s (%s)%s", p.name, k.rates(p), k.confounders(p))
 }
 
 // describeLinks describes each pair. Two groups of which every pair of blocks is among them are named once.
@@ -351,8 +356,8 @@ func (k *knownBlocks) describeLinks(found []blockPair) (links []string) {
 		case !named[groups]:
 			named[groups] = true
 			later := prose.Series(k.options.By[1:], prose.MostNamed)
-			links = append(links, fmt.Sprintf("%s %s %s whatever the %s (%d pairs, %s)",
-				groups[0], k.preposition(), groups[1], later, len(all), k.rates(all...)))
+			links = append(links, fmt.Sprintf("%s whatever the %s (%d pairs, %s)",
+				k.Shape.PairName(groups[0], groups[1]), later, len(all), k.rates(all...)))
 		}
 	}
 	return links

@@ -3,6 +3,7 @@ package blockreport
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel"
@@ -180,7 +181,7 @@ func (k *knownBlocks) signs(s *document.Section) {
 
 // signCounts spells how many estimates are positive, zero and negative.
 func signCounts(c blockmodel.Counts) string {
-	return fmt.Sprintf("%d / %d / %d", c.Positive, c.Zero, c.Negative)
+	return strings.Join(seq.Map([]int{c.Positive, c.Zero, c.Negative}, document.Integer), " / ")
 }
 
 func (k *knownBlocks) anderson(s *document.Section, threshold float64) {
@@ -200,7 +201,7 @@ func (k *knownBlocks) anderson(s *document.Section, threshold float64) {
 	}
 	ml := graph("Maximum likelihood", func(p blockPair) *blockmodel.Phi { return p.ml })
 	lasso := graph("Adaptive lasso", func(p blockPair) *blockmodel.Phi { return p.lasso })
-	s.Textf("Anderson (1992) joins two blocks where the mean %s of their dyads is above a threshold. At %g, "+
+	s.Textf("Anderson et al. (1992) join two blocks where the mean %s of their dyads is above a threshold. At %g, "+
 		"that gives %s by ML and %s by the lasso. Unlike the reduced graph, it depends on the threshold, and joins blocks "+
 		"that are merely active. It tests nothing.",
 		mean, threshold, document.Count(len(ml.Links), "edge"), document.Integer(len(lasso.Links)))

@@ -126,21 +126,10 @@ func (l blockList) allPairs() (pairs []listedPair) {
 		}
 		for _, s := range columns {
 			cell, _ := l.cell(r, s)
-			pairs = append(pairs, listedPair{r, s, cell, PairName(l.table.Shape, l.label(r), l.label(s))})
+			pairs = append(pairs, listedPair{r, s, cell, l.table.Shape.PairName(l.label(r), l.label(s))})
 		}
 	}
 	return pairs
-}
-
-// PairName spells a pair of blocks, or a block with itself.
-func PairName(shape blockmodel.Shape, r, s string) string {
-	switch {
-	case r == s && shape != blockmodel.TwoMode:
-		return "within " + r
-	case shape == blockmodel.Directed:
-		return r + " → " + s
-	}
-	return r + " – " + s
 }
 
 // modeNames are what sentences call the two modes.

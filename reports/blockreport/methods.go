@@ -20,9 +20,15 @@ func (k *knownBlocks) methods(s *document.Section) {
 			"each with its own choice of λ, in which an edge recurred.",
 			document.Count(k.Bootstrap.Count, "parametric bootstrap refit"))
 	}
-	s.Textf("%s", prose.Sentences(k.dataMethod(), k.modelMethod(), k.separationMethod(), k.smoothingMethod(), k.lassoMethod(),
-		k.dispersionMethod(), k.graphMethod(), stability))
-	s.Textf("%s", prose.Sentences(k.errorMethod(), k.oppositeArcs(), k.testMethod(), "All models were fitted with blockfit."))
+	threshold := ""
+	if k.look.Threshold != nil {
+		threshold = fmt.Sprintf("We also joined the blocks whose mean fitted value was above %g (Anderson et al., 1992).",
+			*k.look.Threshold)
+	}
+	s.Methods(
+		prose.Sentences(document.Literal(k.dataMethod()), k.modelMethod(), k.separationMethod(),
+			document.Literal(k.smoothingMethod()), k.lassoMethod(), k.dispersionMethod(), k.graphMethod(), threshold, stability),
+		prose.Sentences(document.Literal(k.errorMethod()), k.oppositeArcs(), k.testMethod()))
 }
 
 func (k *knownBlocks) dataMethod() string {
@@ -31,7 +37,7 @@ func (k *knownBlocks) dataMethod() string {
 		kind = string(k.Shape) + " network"
 	}
 	if len(k.options.By) > 0 {
-		blocks = ", divided into " + k.blockCount() + " by " + prose.Series(k.options.By, len(k.options.By))
+		blocks = ", divided into " + k.blockCount() + " by " + k.grouping()
 	}
 	text := fmt.Sprintf("We analysed a %s of %s and %s%s.",
 		kind, document.Count(k.Nodes, "node"), document.Count(k.Edges, k.tie()), blocks)
@@ -53,7 +59,7 @@ func (k *knownBlocks) dataMethod() string {
 	if k.net.Dyads().HasUnobserved() {
 		text += " Unobserved pairs were left out of the likelihood, which takes them to be missing at random."
 		if slices.ContainsFunc(k.ML.Terms, isMutual) {
-			text += " An observed arc whose opposite was not observed counts as not returned, which can understate mutual."
+			text += " An observed arc whose opposite was not observed counts as not returned, which can understate reciprocity."
 		}
 	}
 	if k.options.Where != "" {
@@ -67,11 +73,11 @@ func (k *knownBlocks) graphMethod() string {
 	case !k.Interacts():
 		return ""
 	case k.directed():
-		return "The reduced graph (Signorelli and Wit, 2017) has an arrow from one block to another where their interaction " +
+		return "The reduced graph (Signorelli and Wit, 2018) has an arrow from one block to another where their interaction " +
 			"was positive and at least one arc ran that way."
 	}
 	return "Two blocks were joined in the reduced graph where their interaction was positive and they shared at least one edge " +
-		"(Signorelli and Wit, 2017)."
+		"(Signorelli and Wit, 2018)."
 }
 
 func (k *knownBlocks) modelName() (name string) {
@@ -83,9 +89,9 @@ func (k *knownBlocks) modelName() (name string) {
 	case nodes:
 		name = "the degree-corrected blockmodel of Wang and Wong (1987)"
 	case k.counts() && k.Ordered():
-		name = "a " + string(k.Shape) + " form of the extended stochastic blockmodel of Signorelli and Wit (2017)"
+		name = "a " + string(k.Shape) + " form of the extended stochastic blockmodel of Signorelli and Wit (2018)"
 	case k.counts():
-		name = "the extended stochastic blockmodel of Signorelli and Wit (2017)"
+		name = "the extended stochastic blockmodel of Signorelli and Wit (2018)"
 	case k.Plain():
 		name = "the stochastic blockmodel of Holland et al. (1983)"
 	default:
@@ -96,31 +102,32 @@ func (k *knownBlocks) modelName() (name string) {
 
 // structure returns the dyad that the model describes, the parts of its predictor that the effects give, and their constraints.
 func (k *knownBlocks) structure() (dyad, effects, constraints string) {
-	i, j := "r", "s"
+	i, j := "ᵣ", "ₛ"
 	if k.Effects == blockmodel.NodeEffects {
-		i, j = "i", "j"
+		i, j = "ᵢ", "ⱼ"
 	}
 	switch {
 	case k.directed():
-		return "the arc from node i of block r to node j of block s", "out_" + i + " + in_" + j,
-			"The sender effects (out), the receiver effects (in), " +
+		return "the arc from node $i$ of block $r$ to node $j$ of block $s$", "a" + i + " + b" + j,
+			"The sender effects $a$, the receiver effects $b$, " +
 				"and each row and column of the block interactions φ sum to zero."
 	case k.twoMode():
-		return "the tie between node i of block r in the first mode and node j of block s in the second", "a_" + i + " + b_" + j,
-			"The effects of each mode (a and b), and each row and column of the block interactions φ, sum to zero."
+		return "the tie between node $i$ of block $r$ in the first mode and node $j$ of block $s$ in the second",
+			"a" + i + " + b" + j,
+			"The effects of each mode ($a$ and $b$), and each row and column of the block interactions φ, sum to zero."
 	}
-	effects = "γ_r + γ_s"
+	effects = "γᵣ + γₛ"
 	if k.Effects == blockmodel.NodeEffects {
-		effects = "α_i + α_j"
+		effects = "αᵢ + αⱼ"
 	}
-	return "the tie between node i of block r and node j of block s", effects,
+	return "the tie between node $i$ of block $r$ and node $j$ of block $s$", effects,
 		fmt.Sprintf("The %s effects sum to zero, as does each row of the symmetric block interactions φ.", k.Effects)
 }
 
 func (k *knownBlocks) modelMethod() string {
-	law, left := "a Bernoulli variable", "logit P(Y_ij = 1)"
+	law, left := "a Bernoulli variable", "logit P(Yᵢⱼ = 1)"
 	if k.counts() {
-		law, left = "a Poisson count", "log E(Y_ij)"
+		law, left = "a Poisson count", "log E(Yᵢⱼ)"
 	}
 	dyad, effects, constraints := k.structure()
 	switch {
@@ -134,14 +141,15 @@ func (k *knownBlocks) modelMethod() string {
 	})
 	named, reciprocity := "", ""
 	if len(covariates) > 0 {
-		effects, named = effects+" + x_ij β", "The covariates x were "+prose.Series(covariates, len(covariates))+"."
+		names := seq.Map(covariates, func(term string) string { return "“" + document.Literal(prose.Term(k.Shape, term)) + "”" })
+		effects, named = effects+" + xᵢⱼ β", "The covariates $x$ were "+prose.Series(names, len(names))+"."
 	}
 	if slices.ContainsFunc(k.ML.Terms, isMutual) {
-		effects, left = effects+" + ρ Y_ji", "logit P(Y_ij = 1 | Y_ji)"
-		reciprocity = "The reciprocity ρ (mutual) is the log odds ratio between an arc and its opposite; " +
+		effects, left = effects+" + ρ Yⱼᵢ", "logit P(Yᵢⱼ = 1 | Yⱼᵢ)"
+		reciprocity = "The reciprocity ρ is the log odds ratio between an arc and its opposite; " +
 			"the likelihood is that of the four states of each pair of nodes."
 	}
-	model := fmt.Sprintf("We fitted %s, in which %s is %s with %s = β_0 + %s + φ_rs.", k.modelName(), dyad, law, left, effects)
+	model := fmt.Sprintf("We fitted %s, in which %s is %s with $%s = β₀ + %s + φᵣₛ$.", k.modelName(), dyad, law, left, effects)
 	return prose.Sentences(model, constraints, reciprocity, named)
 }
 
@@ -162,14 +170,14 @@ func (k *knownBlocks) separationMethod() string {
 		return text + "so that fit was stopped where R’s glm stops by default, and its values depend on that rule."
 	}
 	if k.counts() && k.Errors != "" && k.Dispersion.Method != blockmodel.DispersionFixed {
-		return text + "so in that fit alone such a pair was given the weight h E / (E + h), where h is half the dispersion " +
-			"and E the weight expected without block interactions."
+		return text + "so in that fit alone such a pair was given the weight $h E / (E + h)$, where $h$ is half the dispersion " +
+			"and $E$ the weight expected without block interactions."
 	}
-	text += "so in that fit alone such a pair was given 0.5 E / (E + 0.5) edges"
+	text += "so in that fit alone such a pair was given $0.5 E / (E + 0.5)$ edges"
 	if k.CompletePairs > 0 {
 		text += " (non-edges, if complete)"
 	}
-	return text + ", where E is the number expected without block interactions."
+	return text + ", where $E$ is the number expected without block interactions."
 }
 
 func (k *knownBlocks) lassoMethod() string {
@@ -194,7 +202,7 @@ func (k *knownBlocks) lassoMethod() string {
 	if !k.Lasso.Diverges {
 		penalty += " (λ = " + document.Number(k.Lasso.Lambda) + ")"
 	}
-	return fmt.Sprintf("The model was estimated by maximum likelihood and by the adaptive lasso, "+
+	return fmt.Sprintf("The model was estimated by maximum likelihood and by the adaptive lasso (Zou, 2006), "+
 		"which penalised %s with weights equal to the inverse squares of their maximum likelihood estimates. "+
 		"%s was chosen by %s on the %s, from a grid of 25 values in each power of ten.",
 		prose.Series(penalised, len(penalised)), penalty, criterion, document.Count(int(k.Dyads), "dyad"))
@@ -227,7 +235,7 @@ func (k *knownBlocks) smoothingMethod() string {
 
 // errorMethod says what is taken as independent.
 func (k *knownBlocks) errorMethod() string {
-	const jackknife = "We used the dyadic-robust variance (Fafchamps and Gubert, 2007; Aronow, Samii and Assenova, 2015), " +
+	const jackknife = "We used the dyadic-robust variance (Fafchamps and Gubert, 2007; Aronow et al., 2015), " +
 		"from a jackknife that deletes one %s at a time, and never less than the variance for independent dyads. " +
 		"Intervals use Student’s t with Satterthwaite’s degrees of freedom."
 	switch {
@@ -294,7 +302,7 @@ func (k *knownBlocks) pairTestMethod() string {
 	if !k.Interacts() {
 		return ""
 	}
-	baseline := "a baseline of block effects fitted to the between-block pairs alone (Goodman’s quasi-independence), " +
+	baseline := "a baseline of block effects fitted to the between-block pairs alone (quasi-independence), " +
 		"by least absolute deviations"
 	switch {
 	case k.oneRatio() && k.Ordered():
@@ -308,7 +316,7 @@ func (k *knownBlocks) pairTestMethod() string {
 	}
 	text := fmt.Sprintf("Since an interaction is relative to its row, we tested each pair’s excess: its ML interaction less %s. "+
 		"We call a pair a finding if its interaction was positive, it had at least %d %ss, and its excess passed a one-sided "+
-		"test at 5%%, after Holm’s correction over all pairs.", baseline, blockmodel.FewestEdges, k.tie())
+		"test at 5%%, after correction over all pairs (Holm, 1979).", baseline, blockmodel.FewestEdges, k.tie())
 	if k.directed() && !k.oneRatio() {
 		text += " Such a link is one-sided if its excess also exceeded that of the opposite link in a two-sided test at 5%, " +
 			"after Bonferroni’s correction over the links that were findings."

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/table"
@@ -59,7 +58,7 @@ func (k *knownBlocks) evidenceTable(pairs []blockPair) table.Table {
 	case k.Tested():
 		add("95% interval", func(p blockPair) table.Value { return interval(p.ml.Uncertainty, document.Number) })
 		add("Excess", func(p blockPair) table.Value { return excessCell(p.ml.Excess) })
-		add("p", func(p blockPair) table.Value { return table.Text(spellP(*p.ml.PAdjusted)) })
+		add("p", func(p blockPair) table.Value { return table.Text(prose.P(*p.ml.PAdjusted)) })
 		if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.ml.OneSided }) {
 			add("One-sided", func(p blockPair) table.Value {
 				if p.ml.OneSided {
@@ -81,14 +80,6 @@ func excessCell(excess *float64) table.Value {
 		return table.Number(0.0)
 	}
 	return Optional(excess)
-}
-
-// spellP rounds a p-value up, so that it never seems to pass a level that it fails.
-func spellP(p float64) string {
-	if p < 0.001 {
-		return "< 0.001"
-	}
-	return strconv.FormatFloat(math.Ceil(1000*p-1e-9)/1000, 'f', 3, 64)
 }
 
 const backKey = "Back is the rate in the other direction."

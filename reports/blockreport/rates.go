@@ -96,13 +96,8 @@ func spellRate(rate float64, family blockmodel.Family) string {
 func (k *knownBlocks) everyRate(pairs []blockPair) string {
 	rates := seq.Map(pairs, func(p blockPair) string {
 		rate := k.spellRate(tallyOf(p))
-		switch {
-		case p.loop():
+		if p.loop() {
 			return rate + " " + p.name
-		case k.directed():
-			return rate + " from " + k.linkName(p)
-		case k.twoMode():
-			return rate + " for " + k.linkName(p)
 		}
 		return rate + " for " + p.name
 	})

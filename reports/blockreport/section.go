@@ -39,7 +39,8 @@ func Section(s *document.Section, net *network.Network, o blockmodel.Options, r 
 		k.dispersion(s.Section("Dispersion"))
 	}
 	k.leftOut(s.Section("Left out, and empty pairs"))
-	k.methods(s.Section("Methods"))
+	k.methods(s)
+	k.paperTables(s)
 }
 
 // knownBlocks is a fit with what the parts of its report share.

@@ -17,6 +17,7 @@ import (
 	"blockfit/reports/document"
 	"blockfit/reports/internal/reporttest"
 	"blockfit/reports/internal/seq"
+	"blockfit/reports/prose"
 )
 
 // A tieChance is the chance of a tie between nodes with two labels.
@@ -128,7 +129,7 @@ func TestFindingsComeStrongestFirstWithTheirRates(t *testing.T) {
 	}, blockmodel.Options{})
 	rates := func(r, s string) string { return "(" + tied(f, pair(r, s)) + " against " + tied(f, leaving(r+s)) + ")" }
 	opening(t, f).Says("cohesive: B "+rates("B", "B")+"; A "+rates("A", "A")+".",
-		"In 2 pairs, the blocks attract each other: E with F "+rates("E", "F")+"; C with D "+rates("C", "D")+".")
+		"In 2 pairs, the blocks attract each other: E – F "+rates("E", "F")+"; C – D "+rates("C", "D")+".")
 	summary(t, f).Table("excess").HasTexts("pair", strongestByExcess(f)...)
 	reporttest.Contains(t, Headline(f.Result), "7 blocks, 4 findings")
 }
@@ -136,7 +137,7 @@ func TestFindingsComeStrongestFirstWithTheirRates(t *testing.T) {
 func strongestByExcess(f blockmodel.Fitted) []string {
 	found := seq.Filter(f.Result.ML.Phi, func(p blockmodel.Phi) bool { return p.Finding })
 	slices.SortFunc(found, func(a, b blockmodel.Phi) int { return cmp.Compare(*b.Excess, *a.Excess) })
-	return seq.Map(found, func(p blockmodel.Phi) string { return PairName(f.Result.Shape, p.R, p.S) })
+	return seq.Map(found, func(p blockmodel.Phi) string { return f.Result.Shape.PairName(p.R, p.S) })
 }
 
 func TestFindingsOfCrossedAttributes(t *testing.T) {
@@ -149,8 +150,8 @@ func TestFindingsOfCrossedAttributes(t *testing.T) {
 	}, blockmodel.Options{})
 	between := tied(f, func(a, b string) bool { return a[0] == 'A' && b[0] == 'B' })
 	opening(t, f).Says("Every class is cohesive. Blocks that share their class and differ in sex mix, in every such pair",
-		"E/F with E/M ("+tied(f, pair("E/F", "E/M"))+" against "+tied(f, leaving("E"))+")",
-		"A with B whatever the sex (4 pairs, "+between+" against "+tied(f, leaving("AB"))+")", "C/F with D/F")
+		"E/F – E/M ("+tied(f, pair("E/F", "E/M"))+" against "+tied(f, leaving("E"))+")",
+		"A – B whatever the sex (4 pairs, "+between+" against "+tied(f, leaving("AB"))+")", "C/F – D/F")
 }
 
 func TestTwoBlocksHaveOneRatio(t *testing.T) {
@@ -180,7 +181,7 @@ func TestThreeAndFourBlocksNameWhatIsConfounded(t *testing.T) {
 	opening(t, f).Omits("attract each other")
 
 	f = plantedBlocks(t, letters("ABCD"), 60, chances("AB", "CC", "DD"), blockmodel.Options{})
-	opening(t, f).Says("A with B ("+tied(f, pair("A", "B")), "from an attraction of C with D ("+tied(f, pair("C", "D"))+")")
+	opening(t, f).Says("A – B ("+tied(f, pair("A", "B")), "from an attraction of C – D ("+tied(f, pair("C", "D"))+")")
 }
 
 func TestAFindingThatTheLassoDroppedStands(t *testing.T) {
@@ -188,7 +189,7 @@ func TestAFindingThatTheLassoDroppedStands(t *testing.T) {
 	before := opening(t, f).Text()
 	section(t, f).Omits("dropped")
 	f.Result.Lasso.Phi[network.PairIndex(0, 1)].Estimate = 0
-	opening(t, f).Says(before, "A with B")
+	opening(t, f).Says(before, "A – B")
 	page := section(t, f)
 	page.Says("A cross marks", "dropped findings, which stand all the same: A – B.")
 	reporttest.Contains(t, page.Figure("reduced-graphs"), "× a finding that the lasso dropped", "A – B: φ = 0 (a finding)")
@@ -258,7 +259,7 @@ func TestNoNumberDependsOnWhereADivergingPathStopped(t *testing.T) {
 
 func TestMethodsSayWhatIsTakenAsIndependent(t *testing.T) {
 	f := plantedBlocks(t, letters("ABC"), 20, cohesive("ABC"), blockmodel.Options{})
-	section(t, f).Says("as independent if they share no node", "Holm’s correction")
+	section(t, f).Says("as independent if they share no node", "Holm, 1979")
 	f.Options.Cluster, f.Result.Clusters = "team", 12
 	section(t, f).Says("the same team as a node of the other (12 clusters)", "deletes one cluster at a time")
 	f.Result.Errors = blockmodel.IndependentErrors
@@ -276,8 +277,8 @@ func TestPlainModelShowsRatesAndAndersonsGraph(t *testing.T) {
 
 func TestAPValueIsNeverRoundedDownToALevel(t *testing.T) {
 	for p, want := range map[float64]string{0.0009: "< 0.001", 0.05: "0.050", 0.0501: "0.051", 1: "1.000"} {
-		if got := spellP(p); got != want {
-			t.Errorf("spellP(%v) = %s, want %s", p, got, want)
+		if got := prose.P(p); got != want {
+			t.Errorf("prose.P(%v) = %s, want %s", p, got, want)
 		}
 	}
 }

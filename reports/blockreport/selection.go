@@ -36,11 +36,11 @@ func (k *knownBlocks) path(s *document.Section) {
 func (k *knownBlocks) choice(s *document.Section) {
 	criterion := criterionName(k.Criteria[0])
 	s.Textf("The lasso was fitted at %s of the penalty λ, starting where every penalised parameter is zero. "+
-		"The choice of %s is step %d, where λ = %s, the fit has %s and its BIC is %s.",
+		"The choice of %s is λ = %s, where the fit has %s and its BIC is %s.",
 		document.Count(len(k.Path), "value"), criterion,
-		k.Lasso.Step, document.Number(k.Lasso.Lambda), document.Count(k.Lasso.DF, "parameter"), document.Number(k.Lasso.BIC))
+		document.Number(k.Lasso.Lambda), document.Count(k.Lasso.DF, "parameter"), document.Number(k.Lasso.BIC))
 	if len(k.Path) > 1 {
-		s.Figure("path", "The lasso path. Left: "+criterion+" as the penalty falls. Right: the steps near the minimum.",
+		s.Figure("path", "The lasso path. Left: "+criterion+" as the penalty falls. Right: near the minimum.",
 			figures.Grid(2, k.wholePath().Draw(), k.nearMinima().Draw()))
 	}
 }
@@ -53,7 +53,7 @@ func (k *knownBlocks) wholePath() figures.Chart {
 	least := first.Values[first.Step]
 	return figures.Chart{
 		Title: "The whole path", X: penaltyAxis, Y: figures.Axis{Label: criterionName(first)},
-		Rules: []figures.Rule{{At: k.Lasso.Lambda, Vertical: true, Label: fmt.Sprint("step ", first.Step)}},
+		Rules: []figures.Rule{{At: k.Lasso.Lambda, Vertical: true, Label: "chosen"}},
 		Series: []figures.Series{
 			{X: lambdas, Y: first.Values, Color: figures.Category(0)},
 			{Mark: figures.Points, X: []float64{k.Lasso.Lambda}, Y: []float64{least}, Color: figures.Category(0)},
@@ -82,7 +82,8 @@ func (k *knownBlocks) nearMinima() figures.Chart {
 			line.X, line.Y = append(line.X, k.Path[step].Lambda), append(line.Y, above(step))
 		}
 		chosen := k.Path[choice.Step]
-		hover := fmt.Sprintf("%s: step %d, %s", criterionName(choice), choice.Step, document.Count(chosen.DF, "parameter"))
+		hover := fmt.Sprintf("%s: λ = %s, %s",
+			criterionName(choice), document.Number(chosen.Lambda), document.Count(chosen.DF, "parameter"))
 		minimum := figures.Series{Mark: figures.Points, Color: line.Color}
 		minimum.Add(chosen.Lambda, 0, hover)
 		chart.Series = append(chart.Series, line, minimum)
@@ -172,8 +173,8 @@ func (k *knownBlocks) dispersion(s *document.Section) {
 			"and the criteria divided the log-likelihood by %s.", document.Number(d.Used))
 	}
 	if d.Plain != nil {
-		text += fmt.Sprintf(" Under the plain Poisson model the lasso would have kept %s in place of %d, with the signs %s.",
-			document.Count(len(d.Plain.Reduced), "edge"), len(k.Lasso.Reduced), signCounts(d.Plain.Counts))
+		text += fmt.Sprintf(" Under the plain Poisson model the lasso would have kept %s (here it keeps %s), with the signs %s.",
+			document.Count(len(d.Plain.Reduced), "edge"), document.Integer(len(k.Lasso.Reduced)), signCounts(d.Plain.Counts))
 	}
 	s.Textf("%s", text)
 }

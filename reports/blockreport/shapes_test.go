@@ -129,11 +129,11 @@ func TestWhoSendsToWhom(t *testing.T) {
 	}
 	page := opening(t, f)
 	page.Says("cohesive: E ("+p.rate("E", "E")+" against "+p.rate("E", "ABCDF")+").",
-		"than is usual: A to B ("+p.rate("A", "B")+" against "+p.rate("A", "CDEF")+"); C to D (",
-		"receives: A to B ("+p.rate("A", "B")+", and "+p.rate("B", "A")+" back)",
-		"each direction is a finding: C and D ("+p.rate("C", "D")+", and "+p.rate("D", "C")+" back).",
+		"than is usual: A → B ("+p.rate("A", "B")+" against "+p.rate("A", "CDEF")+"); C → D (",
+		"receives: A → B ("+p.rate("A", "B")+", and "+p.rate("B", "A")+" back)",
+		"each direction is a finding: C → D ("+p.rate("C", "D")+", and "+p.rate("D", "C")+" back).",
 		fmt.Sprintf("Of the arcs, %.0f%% are returned", 100*float64(returned)/float64(p.net.EdgeCount())))
-	page.Omits("B to A", "A and B", "each other")
+	page.Omits("B → A", "A and B", "each other")
 	reporttest.Contains(t, Headline(f.Result), "6 blocks (directed), 4 findings")
 	reporttest.Contains(t, section(t, f).Figure("reduced-graphs"), "A → B: φ", "(a one-sided finding)")
 
@@ -150,8 +150,8 @@ func TestArcsOneWayAreNeverMutual(t *testing.T) {
 			p := plantArcs(t, "AB", 40, map[string]float64{"AA": within, "BB": within, "AB": 0.3, "BA": 0})
 			f := p.fit(t, blockmodel.Options{Effects: effects})
 			for _, page := range []*reporttest.Page{section(t, f), summary(t, f)} {
-				page.Says("% from A to B")
-				page.Omits("each other", "A and B mix", "A and B keep apart", "B to A (", "NaN")
+				page.Says("% for A → B")
+				page.Omits("each other", "A and B mix", "A and B keep apart", "B → A (", "NaN")
 			}
 			if headline := Headline(f.Result); strings.Contains(headline, "which") {
 				t.Errorf("within %v: %s", within, headline)
@@ -164,35 +164,35 @@ func TestTwoByTwoBlocksHaveOneRatio(t *testing.T) {
 	p := plantArcs(t, "AB", 50, map[string]float64{"AA": 0.3, "BB": 0.2, "AB": 0.1})
 	opening(t, p.fit(t, blockmodel.Options{})).Says("A and B keep apart",
 		"are "+p.crossProduct("A", "B", "A", "B")+" times as high",
-		p.rate("A", "B")+" from A to B, "+p.rate("B", "A")+" from B to A", "Nor can it show a one-sided link")
+		p.rate("A", "B")+" for A → B, "+p.rate("B", "A")+" for B → A", "Nor can it show a one-sided link")
 
 	p = plantArcs(t, "AB", 50, map[string]float64{"AA": 0.2, "BB": 0.2, "AB": 0.3, "BA": 0.01})
 	opening(t, p.fit(t, blockmodel.Options{})).Says("A and B differ in where their arcs go")
 
 	p = plantModes(t, members("AB", 50), members("XY", 40), map[string]float64{"AY": 0.3, "BX": 0.2})
-	opening(t, p.fit(t, blockmodel.Options{})).Says("A with Y", "B with X", "rather than the reverse",
-		"are "+p.crossProduct("A", "B", "Y", "X")+" times as high", p.rate("A", "X")+" for A with X")
+	opening(t, p.fit(t, blockmodel.Options{})).Says("A – Y", "B – X", "rather than the reverse",
+		"are "+p.crossProduct("A", "B", "Y", "X")+" times as high", p.rate("A", "X")+" for A – X")
 }
 
 func TestFewOrderedBlocksNameWhatIsConfounded(t *testing.T) {
 	p := plantArcs(t, "ABC", 50, map[string]float64{"AB": 0.4})
 	opening(t, p.fit(t, blockmodel.Options{})).Says("which the data cannot tell from an attraction of",
-		"A to B ("+p.rate("A", "B"), "B to C ("+p.rate("B", "C"), "C to A ("+p.rate("C", "A"))
+		"A → B ("+p.rate("A", "B"), "B → C ("+p.rate("B", "C"), "C → A ("+p.rate("C", "A"))
 
 	p = plantArcs(t, "ABCD", 50, map[string]float64{"AB": 0.4, "BA": 0.3})
 	text := opening(t, p.fit(t, blockmodel.Options{})).Text()
-	if want := "both ways between C and D (" + p.rate("C", "D") + ", and " + p.rate("D", "C"); strings.Count(text, want) != 1 {
+	if want := "both ways of C → D (" + p.rate("C", "D") + ", and " + p.rate("D", "C"); strings.Count(text, want) != 1 {
 		t.Errorf("%q should be once in\n%s", want, text)
 	}
 
 	p = plantModes(t, members("AB", 50), members("WXYZ", 30), map[string]float64{"AX": 0.4})
 	opening(t, p.fit(t, blockmodel.Options{})).Says("only two blocks in the first mode",
-		"A with X ("+p.rate("A", "X")+" against "+p.rate("A", "WYZ")+"), more than B with X ("+p.rate("B", "X")+")")
+		"A – X ("+p.rate("A", "X")+" against "+p.rate("A", "WYZ")+"), more than B – X ("+p.rate("B", "X")+")")
 }
 
 func TestAOneSidedLinkAmongThreeBlocksNamesItsWholeCycle(t *testing.T) {
 	p := plantArcs(t, "ABC", 50, map[string]float64{"AB": 0.4, "BA": 0})
-	opening(t, p.fit(t, blockmodel.Options{})).Says("A to B ("+p.rate("A", "B")+", and 0% back)", "the test cannot tell from it")
+	opening(t, p.fit(t, blockmodel.Options{})).Says("A → B ("+p.rate("A", "B")+", and 0% back)", "the test cannot tell from it")
 }
 
 func TestCohesionBesideABlockThatOnlySends(t *testing.T) {
@@ -204,7 +204,7 @@ func TestMutualIsAnOddsRatioWithItsInterval(t *testing.T) {
 	f := plantArcs(t, "ABC", 20, nil).fit(t, blockmodel.Options{Terms: []string{"mutual"}})
 	mutual := &f.Result.ML.Terms[0]
 	mutual.Estimate, mutual.Low, mutual.High, mutual.Finding = math.Log(3), math.Log(1.5), math.Log(6), true
-	section(t, f).Says("3.00 times as high (95% interval 1.50 to 6.00) where the opposite arc is present", "ρ Y_ji")
+	section(t, f).Says("3.00 times as high (95% interval 1.50 to 6.00) where the opposite arc is present", "ρ Yⱼᵢ")
 	opening(t, f).Omits("Terms.")
 	mutual.Low, mutual.Finding = math.Log(0.5), false
 	opening(t, f).Says("no test shows that an arc depends on its opposite", "is 3.00 (95% interval 0.50 to 6.00)")
@@ -225,7 +225,7 @@ func TestDirectedTermsNameTheirRoleAndReference(t *testing.T) {
 	partlyAbsorbed := []string{"nodemix(kind, ref=z.x)", "nodeofactor(kind)"}
 	f := p.fit(t, blockmodel.Options{Effects: blockmodel.NodeEffects, Terms: partlyAbsorbed})
 	section(t, f).Says("taking senders whose kind is z and receivers whose kind is x as the reference",
-		"The effects absorb nodeofactor(kind)", "The covariates x were nodemix(kind, ref=z.x).")
+		"The effects absorb “Sender’s kind”", "The covariates x were “Mixing by kind”.")
 }
 
 func TestWhoWasLeftOutInWhichRole(t *testing.T) {
@@ -253,7 +253,7 @@ func TestALabelOfBothModesIsTwoBlocks(t *testing.T) {
 	f := p.fit(t, blockmodel.Options{})
 	page := section(t, f)
 	page.Says("120 nodes of the first mode in 3 blocks, and 120 nodes of the second mode in 4 blocks",
-		"A (mode 1) with A (mode 2) ("+p.rate("A", "A")+" against "+p.rate("A", "BCD")+")")
+		"A (mode 1) – A (mode 2) ("+p.rate("A", "A")+" against "+p.rate("A", "BCD")+")")
 	page.Omits("cohesive", "within A", "loop")
 	edges := reducedTable(f.Result, &f.Result.Lasso.Estimates)
 	graph := blockGraph(f.Result, edges)

@@ -90,9 +90,6 @@ func signTable(r *blockmodel.Result) table.Table {
 			name = "lasso by " + strings.ToUpper(string(c.Criterion))
 			logLik = finite(r.Path[c.Step].LogLik, r.Lasso.Diverges)
 		}
-		if c.Criterion != "" && !r.Lasso.Diverges {
-			name += fmt.Sprintf(", step %d", c.Step)
-		}
 		return []table.Value{
 			table.Text(name), table.Text(signCounts(c.Counts)), table.Integer(len(c.Reduced)), logLik,
 		}

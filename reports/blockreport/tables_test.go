@@ -94,7 +94,7 @@ func TestDispersionSaysWhatWasUsed(t *testing.T) {
 		{blockmodel.DispersionEstimated, 3, []string{"divided the log-likelihood by 3.000", "pooled ratio of 3.000"}},
 	} {
 		f.Result.Dispersion = &blockmodel.Dispersion{Pearson: 5, Estimate: 4, Used: c.used, Method: c.method}
-		phrases := append(c.phrases, "5.000 by Pearson’s statistic, and 4.000 once", "a Poisson count with log E(Y_ij)")
+		phrases := append(c.phrases, "5.000 by Pearson’s statistic, and 4.000 once", "a Poisson count with log E(Yᵢⱼ)")
 		section(t, f).Says(phrases...)
 	}
 }
@@ -105,7 +105,7 @@ func TestThePlainPoissonChoiceIsSetAgainstTheFit(t *testing.T) {
 	plain := &blockmodel.PlainChoice{Step: 9, Reduced: []blockmodel.Pair{{"A", "A"}, {"A", "B"}}}
 	f.Result.Dispersion = &blockmodel.Dispersion{Method: blockmodel.DispersionEstimated}
 	f.Result.Dispersion.Plain = plain
-	section(t, f).Says("would have kept 2 edges in place of 3")
+	section(t, f).Says("would have kept 2 edges (here it keeps 3)")
 }
 
 func TestMethodsSayWhatWasDoneToArcsAndWeights(t *testing.T) {

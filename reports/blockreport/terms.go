@@ -172,26 +172,38 @@ func (k *knownBlocks) terms(s *document.Section) {
 		intercept += " and " + document.Number(k.Lasso.Intercept) + " by the lasso"
 	}
 	if len(k.Absorbed) > 0 {
-		s.Textf("%s", prose.Listing("The effects absorb %s, so the model cannot estimate that.", k.Absorbed))
+		absorbed := seq.Map(k.Absorbed, func(name string) string { return "“" + prose.Term(k.Shape, name) + "”" })
+		s.Textf("%s", prose.Listing("The effects absorb %s, so the model cannot estimate that.", absorbed))
 	}
 	if len(k.ML.Terms) == 0 {
-		s.Textf("The model has no terms. %s.", intercept)
+		s.Textf("The model estimates no term. %s.", intercept)
 		return
 	}
 	contrasts := k.contrasts()
 	words := table.ColumnOf("Compares", k.ML.Terms, func(t blockmodel.Term) table.Value {
 		return table.Text(contrasts[t.Name].dyad + ", against " + contrasts[t.Name].reference)
 	})
+	columns := append(k.termColumns(), words)
+	ml, lasso := k.plainlyNamed(k.ML.Terms), k.plainlyNamed(k.Lasso.Terms)
+	columns[0] = table.ColumnOf("Term", ml, func(t blockmodel.Term) table.Value { return table.Text(t.Name) })
 	s.Table("The terms, each in its own unit. The ratio is exp of the ML estimate. A lasso estimate of zero is no evidence "+
 		"that a term has no effect. "+intercept+".",
-		table.Table{Rows: len(k.ML.Terms), Columns: append(k.termColumns(), words)})
+		table.Table{Rows: len(k.ML.Terms), Columns: columns})
 	shown := min(len(k.ML.Terms), document.MaxRows)
 	caption := "The terms by ML and by the lasso. "
 	if k.Tested() {
 		caption = "The terms by ML, with 95% intervals, and by the lasso. "
 	}
 	s.Figure("terms", caption+"Their units differ, so compare each only with zero.",
-		estimatesChart("estimate", k.ML.Terms[:shown], k.Lasso.Terms[:shown]))
+		estimatesChart("estimate", ml[:shown], lasso[:shown]))
+}
+
+// plainlyNamed returns the terms under the names that a reader sees.
+func (k *knownBlocks) plainlyNamed(all []blockmodel.Term) []blockmodel.Term {
+	return seq.Map(all, func(t blockmodel.Term) blockmodel.Term {
+		t.Name = prose.Term(k.Shape, t.Name)
+		return t
+	})
 }
 
 // estimatePoints adds a row to a series for each parameter that has a finite estimate, with its 95% interval if it has one.

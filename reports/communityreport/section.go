@@ -22,20 +22,22 @@ func Section(s *document.Section, net *network.Network, options Options, r *comm
 		s.Textf("The search finds no division of the %s that raises modularity: they form one community.",
 			document.Count(net.NodeCount(), "node"))
 	} else {
-		s.Textf("%s. Inside them they hold %s of the %s, where the null model expects %s.",
+		s.Textf("%s. Together they hold %s of the %s, where the null model expects %s.",
 			found, prose.Percent(r.Inside), EdgeMeasure(net), prose.Percent(r.Expected))
 	}
 	standing(s, options, r, look)
 	if r.Blocks > 1 {
-		s.Table(fmt.Sprintf("The %s, largest first, with the share of the %s inside each and the share that the null "+
+		headings := map[string]string{"block": prose.Capital(noun(r)), "mode1": "First mode", "mode2": "Second mode"}
+		s.KeyTable(fmt.Sprintf("The %s, largest first, with the share of the %s inside each and the share that the null "+
 			"model expects there.", analysis.Plural(r.Blocks, noun(r)), EdgeMeasure(net)),
-			communityTable(r))
+			reports.Headed(communityTable(r), headings),
+			fmt.Sprintf("%s The modularity is %.4f.", reports.SampleOf(net), r.Modularity))
 	}
 	if r.Baseline != nil && len(r.Baseline.Modularities) > 1 {
 		baselineFigure(s, options, r)
 	}
 	partitionreport.Subsections(s, net, r.Labels, look)
-	s.Section("Methods").Textf("%s", methods(net, options, r))
+	s.Methods(methods(net, options, r))
 }
 
 // EdgeMeasure names what the shares of a modularity are shares of.
@@ -65,13 +67,15 @@ func baselineFigure(s *document.Section, options Options, r *community.Result) {
 }
 
 var methodDescriptions = map[community.Method]string{
-	community.Leiden:  "the Leiden algorithm, started from Louvain partitions and repeated until modularity stopped rising",
-	community.Louvain: "the Louvain algorithm with refinement at every level, combining independent runs",
-	community.Eigenvector: "repeated division by the leading eigenvector of the modularity matrix, " +
+	community.Leiden: "the Leiden algorithm (Traag et al., 2019), started from Louvain partitions and " +
+		"repeated until modularity stopped rising",
+	community.Louvain: "the Louvain algorithm (Blondel et al., 2008) with refinement at every level, " +
+		"combining independent runs",
+	community.Eigenvector: "repeated division by the leading eigenvector of the modularity matrix (Newman, 2006), " +
 		"fine-tuned by moving single nodes",
 	community.Betweenness: "removing the edge of highest betweenness, recomputed after each removal, " +
 		"and cutting each branch of the resulting tree where modularity was highest",
-	community.Majority: "majority vote among neighbours (label propagation), " +
+	community.Majority: "majority vote among neighbours (label propagation; Raghavan et al., 2007), " +
 		"with fragments merged between votes where that raised modularity",
 }
 
@@ -82,7 +86,8 @@ var nullDescriptions = map[community.Null]string{
 }
 
 func methods(net *network.Network, options Options, r *community.Result) string {
-	text := fmt.Sprintf("Communities were found by %s. Modularity was measured at resolution %g against %s%s. "+
+	text := fmt.Sprintf("Communities were found by %s. Modularity (Newman and Girvan, 2004) was measured at "+
+		"resolution %g against %s%s. "+
 		"Every community is connected. The search is a heuristic, and other partitions may score nearly as well or better.",
 		methodDescriptions[options.Method], options.Resolution, nullDescriptions[options.Null], UsingClause(net))
 	switch b := r.Baseline; {
@@ -92,17 +97,17 @@ func methods(net *network.Network, options Options, r *community.Result) string 
 			"itself, which bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
 	case b.Quick != nil:
 		text += fmt.Sprintf(" For the test, one run of the Louvain algorithm was made on the network and on %s (%d in all), "+
-			"which gives p = %.3g.", options.Null.RandomNetworks(), len(b.Modularities), b.PValue)
+			"which gives %s.", options.Null.RandomNetworks(), len(b.Modularities), prose.PEquals(b.PValue))
 		if b.PValue == community.SpreadLevel {
 			text += " That is a bound from Student’s t, given the mean and spread of their modularities."
 		}
 	default:
-		text += fmt.Sprintf(" It was repeated on %s (%d in all), which gives p = %.3g.",
-			options.Null.RandomNetworks(), len(b.Modularities), b.PValue)
+		text += fmt.Sprintf(" It was repeated on %s (%d in all), which gives %s.",
+			options.Null.RandomNetworks(), len(b.Modularities), prose.PEquals(b.PValue))
 	}
 	text = prose.Sentences(text, partitionreport.CheckMethods(r.Checks))
 	if net.TwoMode() {
-		text += " The null model puts edges only across the two modes, as in Barber’s modularity (Phys. Rev. E 76, 066102, 2007)."
+		text += " The null model puts edges only across the two modes (Barber, 2007)."
 	}
 	if unobserved := net.Dyads().UnobservedCount(); unobserved > 0 {
 		text += fmt.Sprintf(" The modularity leaves out %s.", document.Count(unobserved, "unobserved pair"))

@@ -44,7 +44,7 @@ func TestTwoCliquesAndAnIsolate(t *testing.T) {
 	members := reporttest.Export(t, Tables(), "blocks", net, r)
 	members.HasTexts("id", net.IDs()...)
 	members.HasNumbers("block", 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
-	reporttest.Contains(t, Headline(r), "2 communities and 1 lone node, Q "+modularity)
+	reporttest.Contains(t, Headline(r), "2 communities and 1 lone node, modularity "+modularity)
 
 	o.NullName = "run:abc"
 	reporttest.Read(t, Summary(o, r, reports.Look{})).Says("null run:abc", "rewirings=19 tests it")
@@ -63,7 +63,7 @@ func TestBaselineDecidesWhetherModularityBeatsChance(t *testing.T) {
 	o, r := search(t, net)
 	r.Baseline = &community.Baseline{Modularities: []float64{0.1, 0.3, 0.2}, Mean: 0.2, PValue: 0.25, Higher: true}
 	page := section(t, net, o, r)
-	page.Says("Too few random", "0.2000 on average and 0.3000 at most (3 tried, p = 0.25)", "(3 in all), which gives p = 0.25")
+	page.Says("Too few random", "0.2000 on average and 0.3000 at most (3 tried, p = 0.250)", "(3 in all), which gives p = 0.25")
 	page.Omits("not tested", "higher")
 	reporttest.Contains(t, page.Figure("baseline"), "this network")
 

@@ -13,6 +13,7 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/partitionreport"
+	"blockfit/reports/prose"
 )
 
 const rewiringsOption analysis.Option = "rewirings"
@@ -25,7 +26,7 @@ type Options struct {
 
 // Headline gives the number of communities and their modularity.
 func Headline(r *community.Result) string {
-	return fmt.Sprintf("%s, Q %.4f", parts(r), r.Modularity)
+	return fmt.Sprintf("%s, modularity %.4f", parts(r), r.Modularity)
 }
 
 // parts counts the communities, apart from the nodes that are alone. A slice of a network has many of those.
@@ -87,8 +88,8 @@ func againstChance(null community.Null, r *community.Result, look reports.Look) 
 			"has one as strong with a probability below %s.", table.Number(b.PValue))
 	}
 	highest := slices.Max(b.Modularities)
-	found := fmt.Sprintf("in %s %s finds %.4f on average and %.4f at most (%d tried, p = %.3g)",
-		null.RandomNetworks(), b.Search(), b.Mean, highest, len(b.Modularities), b.PValue)
+	found := fmt.Sprintf("in %s %s finds %.4f on average and %.4f at most (%d tried, %s)",
+		null.RandomNetworks(), b.Search(), b.Mean, highest, len(b.Modularities), prose.PEquals(b.PValue))
 	switch {
 	case b.PValue <= community.Level:
 		return "The modularity is higher than chance gives: " + found + "."

@@ -229,6 +229,12 @@
   /** @type {(selector: string) => NodeListOf<HTMLElement>} */
   const each = selector => document.querySelectorAll(selector);
   each(".table").forEach(equipTable);
+  each(".bibtex").forEach(box => {
+    const entries = textOf(/** @type {HTMLElement} */ (box.querySelector("pre")));
+    const tools = make("div", { className: "tools" });
+    tools.append(button("Save BibTeX", () => save("references.bib", new Blob([entries], { type: "application/x-bibtex" }))));
+    box.before(tools);
+  });
   each(".drawing").forEach(equipFigure);
   each(".scroll").forEach(box => widths.observe(box));
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/gof"
 	"blockfit/analysis/table"
 	"blockfit/reports"
@@ -33,8 +34,9 @@ var statisticWords = map[gof.Name]struct{ name, axis, counted string }{
 
 // Section reports how the network compares with draws from a run.
 func Section(s *document.Section, run Subject, r *gof.Result, _ reports.Look) {
-	source := fmt.Sprintf(" This compares the network with %s drawn from run %s (fit %s).",
-		document.Count(r.Draws, "network"), cmp.Or(run.Label, run.ID), run.Model)
+	r = withPairNames(r)
+	source := fmt.Sprintf(" This compares the network with %s drawn from run %s (%s).",
+		document.Count(r.Draws, "network"), cmp.Or(run.Label, run.ID), reports.KindName(run.Model))
 	by := cmp.Or(strings.Join(run.By, " and "), "the run's blocks")
 	s.Paragraph(document.Strong(finding(r)), document.Plain(source))
 	s.List(misfits(r)...)
@@ -48,11 +50,12 @@ func Section(s *document.Section, run Subject, r *gof.Result, _ reports.Look) {
 	}
 	s.Figure("envelopes", "The network against the middle 95% of the draws. "+
 		"About one value in twenty may lie outside by chance.", figures.Grid(2, panels...))
-	s.Table("Each statistic as a whole. The model fails where p is at most 0.05, unless the excess, "+
-		"which is the misfit as a multiple of what fitting alone makes, is at most 2.", statisticTable(r))
+	s.KeyTable("Each statistic as a whole. The model fails where p is at most 0.05, unless the excess, "+
+		"which is the misfit as a multiple of what fitting alone makes, is at most 2.", readableStatistics(r),
+		"N = "+document.Count(r.Nodes, "node")+", against "+document.Count(r.Draws, "simulated network")+".")
 	if pairs := r.Statistic(gof.BlockPairs); pairs != nil && pairs.Fails {
 		worst := worstBins(pairs.Bins)
-		columns := []string{"pair", "observed", "simulated", "low", "high"}
+		columns := []string{"Pair", "Observed", "Mean in draws", "Envelope from", "Envelope to"}
 		s.Table("The block pairs that lie furthest outside their envelopes.",
 			table.Of(worst[:min(len(worst), 10)], columns, func(b gof.Bin) []table.Value {
 				return []table.Value{
@@ -60,7 +63,36 @@ func Section(s *document.Section, run Subject, r *gof.Result, _ reports.Look) {
 				}
 			}))
 	}
-	s.Section("Methods").Textf("%s", fitMethods(r))
+	s.Methods(fitMethods(r))
+}
+
+func readableStatistics(r *gof.Result) table.Table {
+	t := reports.Headed(statisticTable(r), nil)
+	t.Columns[2] = table.ColumnOf("p", r.Statistics, func(s gof.Statistic) table.Value { return prose.PCell(s.PValue) })
+	return t
+}
+
+// withPairNames returns a copy in which the block pairs, which are stored as "A – A" or "A → A", are spelled as the report of
+// known blocks spells them. One whose labels hold the sign themselves stays as it is.
+func withPairNames(stored *gof.Result) *gof.Result {
+	shape, sign := blockmodel.Undirected, " – "
+	switch {
+	case stored.Statistic(gof.FirstDegree) != nil:
+		return stored
+	case stored.Statistic(gof.InDegree) != nil:
+		shape, sign = blockmodel.Directed, " → "
+	}
+	r := *stored
+	r.Statistics = seq.Map(r.Statistics, func(s gof.Statistic) gof.Statistic {
+		s.Bins = seq.Map(s.Bins, func(bin gof.Bin) gof.Bin {
+			if ends := strings.Split(bin.Label, sign); s.Name == gof.BlockPairs && len(ends) == 2 {
+				bin.Label = shape.PairName(ends[0], ends[1])
+			}
+			return bin
+		})
+		return s
+	})
+	return &r
 }
 
 // totalCell shows a block pair's total, which is fractional where the weights are.
@@ -171,18 +203,17 @@ func worstBins(bins []gof.Bin) []gof.Bin {
 }
 
 func statisticTitle(s gof.Statistic) string {
-	name := statisticWords[s.Name].name
-	name = strings.ToUpper(name[:1]) + name[1:]
+	name := prose.Capital(statisticWords[s.Name].name)
 	if !s.PValue.Exists() {
 		return name + ": not tested"
 	}
 	if s.Fails {
-		return fmt.Sprintf("%s: fails (p = %s)", name, prose.Roughly(float64(s.PValue)))
+		return fmt.Sprintf("%s: fails (%s)", name, prose.PEquals(s.PValue))
 	}
 	if s.Differs() {
 		return fmt.Sprintf("%s: differ as fitting explains", name)
 	}
-	return fmt.Sprintf("%s (p = %s)", name, prose.Roughly(float64(s.PValue)))
+	return fmt.Sprintf("%s (%s)", name, prose.PEquals(s.PValue))
 }
 
 // observedSeries returns the empty series for observed values inside and outside their envelopes.
@@ -239,9 +270,10 @@ func fitMethods(r *gof.Result) string {
 	if pairs := r.Statistic(gof.BlockPairs); pairs != nil && pairs.PValue.Exists() {
 		ofPairs = ", and the block-pair counts by a Pearson distance"
 	}
-	methods := fmt.Sprintf("We drew %s from the fitted model, on the %s that it was fitted to. The number of edges is %s. "+
+	methods := fmt.Sprintf("We drew %s from the fitted model, on the %s that it was fitted to "+
+		"(Hunter et al., 2008). The number of edges is %s. "+
 		"Each distribution was compared with the average over the network and the draws by an Anderson–Darling distance%s; "+
-		"p is the share of all those networks that lie at least as "+
+		"$p$ is the share of all those networks that lie at least as "+
 		"far from the average as the observed one.",
 		document.Count(r.Draws, "network"), document.Count(r.Nodes, "node"),
 		againstDraws(r.Edges, prose.Whole), ofPairs)

@@ -46,15 +46,17 @@ func TestEachStatisticIsInOneClause(t *testing.T) {
 			"2 of the 3 block pairs lie outside", "The furthest is A-B, whose count is 30, against 4 in the draws (1 to 8)")
 		statistics := p.Table("excess")
 		statistics.HasNumbers("fails", 0, 0, 1)
-		statistics.HasNumbers("p", 0.4, 0.05, 0.01)
 		statistics.HasNumbers("mean in draws", 3.1, 3.1, math.NaN())
 		statistics.HasNumbers("SD", 1, 3, math.NaN())
 	}
+	summary.Table("p").HasNumbers("p", 0.4, 0.05, 0.01)
+	page.Table("p").HasTexts("p", "0.400", "0.050", "0.010")
 	summary.Says("99 draws from run abc")
-	page.Says("99 networks drawn from run plain (fit sbm)", "number of edges is 1,180, against 1,054", "refitted the model to 3")
+	page.Says("99 networks drawn from run plain (stochastic block model)", "number of edges is 1,180, against 1,054",
+		"refitted the model to 3")
 	page.Table("pair").HasTexts("pair", "A-B", "A-A")
 	reporttest.Contains(t, page.Figure("envelopes"),
-		"Degrees (p = 0.40)", "distances: differ as fitting explains", "counts: fails (p = 0.010)", "by class and sex")
+		"Degrees (p = 0.400)", "distances: differ as fitting explains", "counts: fails (p = 0.010)", "by class and sex")
 	reporttest.Contains(t, Headline(r), "fails on block-pair counts")
 
 	envelopes := reporttest.Export(t, Tables(), "envelopes", nil, r)
@@ -67,7 +69,7 @@ func TestAModelThatPassesIsNotFaulted(t *testing.T) {
 	r := result()
 	r.Statistics, r.Refits = r.Statistics[:1], 0
 	page := section(t, Subject{ID: "abc", Model: "blocks"}, r)
-	page.Says("fails no check. It reproduces the degrees.", "run abc (fit blocks)")
+	page.Says("fails no check. It reproduces the degrees.", "run abc (known blocks)")
 	page.Omits("fails on", "furthest", "refitted", "random")
 	reporttest.Contains(t, Headline(r), "no check")
 }

@@ -23,7 +23,7 @@ func Headline(r *gof.Result) string { return "fails on " + cmp.Or(failedStatisti
 
 // Summary says where the model fails, and tabulates each statistic.
 func Summary(run Subject, r *gof.Result, _ reports.Look) *document.Section {
-	s := document.New("")
+	s, r := document.New(""), withPairNames(r)
 	s.Textf("%s", strings.Join(append([]string{finding(r)}, misfits(r)...), "\n"))
 	s.Table(fmt.Sprintf("The network against %d draws from run %s", r.Draws, run.ID), statisticTable(r))
 	return s

@@ -14,9 +14,11 @@ import (
 // Section reports how well several runs predict dyads that were hidden from them.
 func Section(s *document.Section, r *prediction.Result, _ reports.Look) {
 	s.Textf("%s", ranking(r))
-	s.Table("Scores on the hidden dyads. A lower log-loss and a higher AUC are better. "+
+	s.KeyTable("Scores on the hidden dyads. A lower log-loss and a higher AUC are better. "+
 		"A gap is the difference from the run with the least log-loss, and its standard error is "+
-		"paired by dyad.", readableScores(r))
+		"paired by dyad.",
+		scoreTable(r, "Run", "Log-loss", "SE", "Gap", "SE of gap", "AUC", "SE of AUC", "AUC gap", "SE of AUC gap"),
+		"N = "+document.Count(r.Nodes, "node")+", in "+document.Count(r.Folds, "fold")+".")
 	s.Figure("holdout", "The scores, with two standard errors on each side. The runs share their dyads, "+
 		"so the gaps in the table are more certain than these bars suggest.", figures.Grid(2,
 		scoreChart(r, "Log-loss", "nats per dyad; lower is better", func(s prediction.Score) prediction.Estimate {
@@ -31,12 +33,13 @@ func Section(s *document.Section, r *prediction.Result, _ reports.Look) {
 	if r.Arcs {
 		question, edge, independent = "each arc of that fold is there (given its opposite),", "arc", "pairs of nodes"
 	}
-	s.Section("Methods").Textf("The dyads among the %s that the runs share were split at random into %s. "+
+	s.Methods(fmt.Sprintf("The dyads among the %s that the runs share were split at random into %s. "+
 		"Each run’s options were refitted with each fold missing in turn, and predicted whether %s "+
 		"of any weight. %s: %s and %s. The AUC is the mean over the folds, with "+
-		"DeLong’s standard error. Standard errors treat %s as independent, and leave out the variation of the refits.",
+		"the standard error of DeLong et al. (1988). Standard errors treat %s as independent, "+
+		"and leave out the variation of the refits.",
 		document.Count(r.Nodes, "node"), document.Count(r.Folds, "fold"), question,
-		scored, document.Count(r.Edges, edge), document.Count(r.NonEdges, "non-"+edge), independent)
+		scored, document.Count(r.Edges, edge), document.Count(r.NonEdges, "non-"+edge), independent))
 }
 
 func scoreChart(r *prediction.Result, title, axis string, pick func(prediction.Score) prediction.Estimate) *canvas.Canvas {

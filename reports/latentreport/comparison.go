@@ -47,8 +47,10 @@ func ComparisonSection(
 	const listed = 15
 	s.Textf("%s", separation(c))
 	if c.NoGeometry != nil {
+		s.Methods(alignment)
 		return
 	}
+	s.PaperTable("The agreement of the two maps.", agreementTable(c), "")
 
 	shared := make([]bool, net.NodeCount())
 	for _, node := range overlay.Nodes {
@@ -75,12 +77,26 @@ func ComparisonSection(
 	if look.IDs {
 		moved := moveTable(c)
 		moved.Rows = min(moved.Rows, listed)
-		s.Table("The nodes that moved most. A node with few edges is loosely placed, and may move far by chance.", moved)
+		s.Table("The nodes that moved most. A node with few edges is loosely placed, and may move far by chance.",
+			reports.Headed(moved, map[string]string{"id": "Node"}))
 	}
-	s.Section("Methods").Textf("The maps were aligned on their shared nodes by the rotation, " +
-		"reflection and translation that minimise the sum of squared distances " +
-		"between corresponding nodes, without scaling. The Procrustes distance is the root mean square of those distances. " +
-		"The congruence is the cosine between the two centred, aligned configurations.")
+	s.Methods(alignment)
+}
+
+const alignment = "We compared two latent space models (Hoff et al., 2002). " +
+	"The maps were aligned on their shared nodes by the rotation, " +
+	"reflection and translation that minimise the sum of squared distances " +
+	"between corresponding nodes, without scaling. The Procrustes distance is the root mean square of those distances. " +
+	"The congruence is the cosine between the two centred, aligned configurations."
+
+func agreementTable(c *latent.Comparison) table.Table {
+	headings := []string{"First", "Second", "Shared nodes", "Procrustes distance", "Congruence"}
+	return table.Of([]*latent.Comparison{c}, headings, func(c *latent.Comparison) []table.Value {
+		return []table.Value{
+			table.Text(c.Names[0]), table.Text(c.Names[1]), table.Integer(c.Nodes), table.Number(c.Distance),
+			table.Number(c.Congruence),
+		}
+	})
 }
 
 // separation says how far apart two maps are.

@@ -89,7 +89,7 @@ func (c colouring) finding() string {
 	if len(c.labels) < 2 || math.IsNaN(c.explained) {
 		return ""
 	}
-	return fmt.Sprintf("The groups of %s, which the fit did not use, account for %s of the variance of the positions "+
+	return fmt.Sprintf("The groups of %s account for %s of the variance of the positions "+
 		"(R², adjusted for the number of groups).",
 		c.name, prose.Percent(c.explained))
 }
@@ -174,7 +174,8 @@ func mainMap(s *document.Section, net *network.Network, r *latent.Result, c colo
 func modeMaps(s *document.Section, net *network.Network, sampling *latent.Sampling, c colouring) {
 	s.Textf("Each of these arrangements explains the edges, and the chains did not pass freely between them. " +
 		"The number of chains in a mode says nothing of its probability. Trust only what holds in all of them.")
-	s.Table("The modes, and the Procrustes distance of each from the first.", modeSummary(sampling))
+	s.Table("The modes, and the Procrustes distance of each from the first.",
+		reports.Headed(modeSummary(sampling), map[string]string{"mean loglik": "Mean log-likelihood"}))
 	first := latent.Embedding{IDs: net.IDs(), Positions: sampling.Modes[0].Positions}
 	second := latent.Embedding{IDs: net.IDs(), Positions: sampling.Modes[1].Positions}
 	if between, err := latent.Compare(first, second); err == nil && c.nodeLabels != nil {

@@ -16,16 +16,16 @@ func methods(net *network.Network, o latent.Options, r *latent.Result) string {
 }
 
 func modelMethods(net *network.Network, r *latent.Result) string {
-	model := "logit P(edge between i and j) = b₀ − |Zᵢ − Zⱼ|"
+	model := "$logit P(edge between i and j) = b₀ − |Zᵢ − Zⱼ|$"
 	switch {
 	case hasRoles(r):
-		model = "with the sender and receiver effects of Krivitsky, Handcock, Raftery and Hoff, " +
-			"logit P(arc from i to j) = b₀ + aᵢ + cⱼ − |Zᵢ − Zⱼ|"
+		model = "with the sender and receiver effects of Krivitsky et al. (2009), " +
+			"$logit P(arc from i to j) = b₀ + aᵢ + cⱼ − |Zᵢ − Zⱼ|$"
 	case r.NodeEffects != nil:
-		model = "with the node effects of Krivitsky, Handcock, Raftery and Hoff, " +
-			"logit P(edge between i and j) = b₀ + aᵢ + aⱼ − |Zᵢ − Zⱼ|"
+		model = "with the node effects of Krivitsky et al. (2009), " +
+			"$logit P(edge between i and j) = b₀ + aᵢ + aⱼ − |Zᵢ − Zⱼ|$"
 	}
-	text := fmt.Sprintf("We fitted the latent space model of Hoff, Raftery and Handcock, %s, in %s, to %s and %s", model,
+	text := fmt.Sprintf("We fitted the latent space model of Hoff et al. (2002), %s, in %s, to %s and %s", model,
 		document.Count(r.Dim, "dimension"), document.Count(r.Nodes, "node"), document.Count(r.Edges, edgeNoun(r)))
 	switch {
 	case r.Directed && net.Weighted():
@@ -64,12 +64,13 @@ func priorMethods(o latent.Options, r *latent.Result) string {
 	switch {
 	case r.Method == latent.MLE:
 	case r.Sampling != nil && o.AutoPriorSD:
-		sentences = append(sentences, "The priors were Zᵢ ~ N(0, s²I) and b₀ ~ N(0, 3²).")
+		sentences = append(sentences, "The priors were $Zᵢ ∼ N(0, s²I)$ and $b₀ ∼ N(0, 3²)$.")
 	default:
-		sentences = append(sentences, fmt.Sprintf("The priors were Zᵢ ~ N(0, s²I) with s = %.3g, and b₀ ~ N(0, 3²).", r.PriorSD))
+		sentences = append(sentences,
+			fmt.Sprintf("The priors were $Zᵢ ∼ N(0, s²I)$ with $s$ = %.3g, and $b₀ ∼ N(0, 3²)$.", r.PriorSD))
 	}
 	if o.AutoPriorSD && (r.Sampling != nil || r.GeometryTest != nil) { // an earlier mode had s chosen, not estimated
-		learned = append(learned, "s")
+		learned = append(learned, "$s$")
 	}
 	if r.NodeEffects != nil {
 		sentences = append(sentences, "The effects had normal priors of mean 0.")
@@ -97,7 +98,7 @@ func choiceMethods(o latent.Options, r *latent.Result) string {
 		chosen = append(chosen, "whether to have node effects")
 	}
 	if o.AutoPriorSD && r.Sampling == nil && r.GeometryTest == nil {
-		chosen = append(chosen, "s")
+		chosen = append(chosen, "$s$")
 	}
 	return fmt.Sprintf("We chose %s by the likelihood of held-out dyads.", prose.Series(chosen, len(chosen)))
 }
@@ -108,7 +109,7 @@ func geometryMethods(t *nearness.Test) string {
 	}
 	return fmt.Sprintf("To test for geometry we fitted the map with some dyads hidden (%s, with %s in all). "+
 		"A score test at the %s level compared the lengths of the hidden ties with those of ties drawn by the degrees alone "+
-		"(z = %.1f); a map also had to shorten them by %g SD.",
+		"($z$ = %.1f); a map also had to shorten them by %g SD.",
 		document.Count(t.Folds, "fold"), document.Count(t.HiddenEdges, "tie"), prose.Percent(nearness.Level), t.Z,
 		nearness.LeastShortening)
 }

@@ -31,16 +31,12 @@ func opening(r *latent.Result) string {
 
 // evidence gives the figures of a test of geometry.
 func evidence(t *nearness.Test) string {
-	const smallest = 0.001
-	p := fmt.Sprintf("p = %.2g", t.PValue)
-	if t.PValue < smallest {
-		p = fmt.Sprintf("p < %g", smallest)
-	}
 	way := "shorter"
 	if t.Shortening < 0 {
 		way = "longer"
 	}
-	return fmt.Sprintf("%s; hidden ties are %.2f SD %s than the degrees predict", p, math.Abs(t.Shortening), way)
+	return fmt.Sprintf("%s; hidden ties are %.2f SD %s than the degrees predict",
+		prose.PEquals(t.PValue), math.Abs(t.Shortening), way)
 }
 
 // effectsFinding says how much the node effects matter.

@@ -8,6 +8,7 @@ import (
 
 	"blockfit/analysis/latent"
 	"blockfit/analysis/table"
+	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
 	"blockfit/reports/figures/canvas"
@@ -65,7 +66,8 @@ func modeSummary(s *latent.Sampling) table.Table {
 }
 
 func traces(s *document.Section, sampling *latent.Sampling) {
-	s.Table("Diagnostics over all chains. Two distances from each node are monitored.", diagnosticsTable(sampling))
+	s.Table("Diagnostics over all chains. Two distances from each node are monitored.",
+		reports.Headed(diagnosticsTable(sampling), nil))
 	panels := []*canvas.Canvas{
 		traceChart(sampling, "intercept", func(t latent.Trace) []float64 { return t.Intercept }),
 		traceChart(sampling, "log-likelihood", func(t latent.Trace) []float64 { return t.LogLik }),

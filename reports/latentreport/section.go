@@ -22,7 +22,8 @@ func Section(s *document.Section, net *network.Network, o latent.Options, r *lat
 	if r.Sampling != nil {
 		s.Textf("%s", convergence(r))
 	}
-	s.Table("The fit. The log-likelihood is that of the estimates that are reported.", fitTable(o, r))
+	s.KeyTable("The fit. The log-likelihood is that of the estimates that are reported.", reports.Headed(fitTable(o, r), nil),
+		"N = "+document.Count(r.Nodes, "node")+", with "+document.Count(r.Edges, edgeNoun(r))+".")
 
 	if !r.NoGeometry() {
 		mainMap(s.Section("The map"), net, r, colours)
@@ -38,7 +39,7 @@ func Section(s *document.Section, net *network.Network, o latent.Options, r *lat
 	if r.Selection != nil {
 		selection(s.Section("Choice by held-out likelihood"), o, r)
 	}
-	s.Section("Methods").Textf("%s", methods(net, o, r))
+	s.Methods(methods(net, o, r))
 }
 
 func distanceCaption(r *latent.Result) string {

@@ -44,7 +44,7 @@ func TestTablesOfAPointEstimate(t *testing.T) {
 	net, o, r := fit(t, latent.Options{Method: latent.MAP, PriorSD: 2, Effects: latent.NoEffects})
 	page := section(t, net, o, r)
 	page.Says(fmt.Sprintf("to 24 nodes and %d edges", net.EdgeCount()), "with s = 2,", "need not be the global optimum",
-		"The groups of team, which the fit did not use", "Colour shows team.")
+		"The groups of team account for", "Colour shows team.")
 	page.Omits("95% region", "chains", "We chose")
 
 	positions := reporttest.Export(t, Tables(), "positions", net, r)
@@ -176,7 +176,7 @@ func TestComparisonOfAMapWithItsEnlargement(t *testing.T) {
 	for _, p := range []*reporttest.Page{page, reporttest.Read(t, ComparisonSummary(c, reports.Look{}))} {
 		p.Says("between small and large is 2.000", "4 shared nodes", "radius 1.000 and 3.000", "congruence is 1.000")
 		p.Omits("flatter")
-		p.Table("id").HasNumbers("distance", 2, 2, 2, 2)
+		p.Table("distance").HasNumbers("distance", 2, 2, 2, 2)
 	}
 	reporttest.Export(t, ComparisonTables(), "moved", nil, c).HasNumbers("distance", 2, 2, 2, 2)
 	reporttest.Contains(t, ComparisonHeadline(c), "2.000")

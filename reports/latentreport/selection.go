@@ -7,13 +7,15 @@ import (
 
 	"blockfit/analysis/latent"
 	"blockfit/analysis/table"
+	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
 )
 
 func selection(s *document.Section, o latent.Options, r *latent.Result) {
-	s.Table(selectionCaption(r), selectionTable(r))
+	headings := map[string]string{"dim": "Dimensions", "effects": "Node effects", "held-out loglik": "Held-out log-likelihood"}
+	s.Table(selectionCaption(r), reports.Headed(selectionTable(r), headings))
 	if o.AutoDim {
 		s.Figure("selection", "The best of those log-likelihoods in each dimension.", dimensionChart(r).Draw())
 	}

@@ -23,7 +23,7 @@ func Headline(r *latent.Result) string {
 	if r.NodeEffects != nil {
 		headline += " with node effects"
 	}
-	headline += fmt.Sprintf(", loglik %.1f", r.LogLik)
+	headline += ", log-likelihood " + document.Number(r.LogLik)
 	if r.Sampling != nil && !r.Sampling.Converged {
 		headline += ", not converged"
 	}

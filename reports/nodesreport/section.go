@@ -23,6 +23,8 @@ const (
 	drawnBlocks = 12
 )
 
+var headings = map[string]string{"id": "Node", "within_z": "Within-block z", "betweenness_se": "SE of betweenness"}
+
 // A report is the measures of a network's nodes, as one reader may see them.
 type report struct {
 	*centrality.Measures
@@ -47,8 +49,8 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 			document.Count(m.Nodes, "node"), document.Number(m.Betweenness[top]), r.name(top),
 			document.Integer(m.Degree[top]), document.Integer(slices.Max(m.Degree)))
 	}
-	s.Table("The nodes of highest betweenness.",
-		r.table(central, "coordinator", "itinerant", "representative", "gatekeeper", "liaison"))
+	s.KeyTable("The nodes of highest betweenness.",
+		r.table(central, "coordinator", "itinerant", "representative", "gatekeeper", "liaison"), reports.SampleOf(net))
 	if look.IDs {
 		all := byFalling(seq.Indices(m.Nodes), betweenness)
 		s.Lookup("Every node, by falling betweenness.", r.table(all), document.RowBlocks{})
@@ -56,7 +58,7 @@ func Section(s *document.Section, net *network.Network, m *centrality.Measures, 
 	if m.Roles != nil {
 		r.brokers(s.Section("Brokers"))
 	}
-	s.Section("Methods").Textf("%s", methods(net, m))
+	s.Methods(methods(net, m))
 }
 
 // highest returns the first few nodes by a measure that is positive.
@@ -103,7 +105,7 @@ func (r report) table(nodes []int, omitted ...string) table.Table {
 	for _, column := range without(measureColumns(r.Measures), omitted...) {
 		t.Columns = append(t.Columns, table.ColumnOf(column.Name, nodes, column.Cell))
 	}
-	return t
+	return reports.Headed(t, headings)
 }
 
 func (r report) brokers(s *document.Section) {
@@ -122,7 +124,7 @@ func (r report) brokers(s *document.Section) {
 	}
 	s.Table("The nodes that broker most between blocks, as representative, gatekeeper or liaison.",
 		r.table(brokers, "strength", "betweenness", "betweenness_se", "participation", "within_z"))
-	s.Table("The mean node of each block.", blockTable(r.Measures, r.look))
+	s.KeyTable("The mean node of each block.", reports.Headed(blockTable(r.Measures, r.look), headings), "")
 	r.roleFigure(s)
 }
 
@@ -164,7 +166,7 @@ func (r report) roleFigure(s *document.Section) {
 }
 
 func methods(net *network.Network, m *centrality.Measures) string {
-	text := "Betweenness is a node’s share of the shortest paths between two others, summed over the pairs (Freeman 1977). " +
+	text := "Betweenness is a node’s share of the shortest paths between two others, summed over the pairs (Freeman, 1977). " +
 		"Every edge has length 1."
 	if net.Directed() {
 		text += " Paths follow arcs forwards, and the degree counts arcs both out and in."
@@ -173,14 +175,14 @@ func methods(net *network.Network, m *centrality.Measures) string {
 		text += " Only the strength uses the weights."
 	}
 	if m.BetweennessSE != nil {
-		text += " Betweenness was estimated from a random sample of the nodes (Geisberger, Sanders and Schultes 2008)."
+		text += " Betweenness was estimated from a random sample of the nodes (Geisberger et al., 2008)."
 	}
 	if m.Roles == nil {
 		return text
 	}
 	text += " Participation is 1 less the sum of the squared shares of a node’s edges that go to each block, and the " +
-		"within-block z is its standardised number of edges inside its own (Guimerà and Amaral 2005). " +
-		"A node brokers a path of two steps through it whose ends are not joined (Gould and Fernandez 1989). " +
+		"within-block $z$ is its standardised number of edges inside its own (Guimerà and Amaral, 2005). " +
+		"A node brokers a path of two steps through it whose ends are not joined (Gould and Fernandez, 1989). " +
 		"It is a coordinator if all three are in one block, an itinerant broker if only the ends are, a representative if " +
 		"the path leaves its block, a gatekeeper if the path enters it, and a liaison if all three blocks differ."
 	if !net.Directed() {

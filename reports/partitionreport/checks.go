@@ -64,5 +64,5 @@ func CheckMethods(c *partition.Checks) string {
 		return ""
 	}
 	return "Triangles were estimated from a sample of pairs of neighbours, and compared with a degree-corrected model of the " +
-		"blocks (Peixoto, Phys. Rev. X 12, 011004, 2022, describes how they mislead a search)."
+		"blocks (Peixoto, 2022, describes how they mislead a search)."
 }

@@ -54,15 +54,15 @@ func (p foundPartition) composition(parent *document.Section, look reports.Look)
 	default:
 		s.Textf("The blocks follow none of the attributes: the adjusted mutual information is %.2f at most.", max(best.ami, 0))
 	}
-	s.Table("Agreement of the blocks with each attribute, on the nodes that have it. "+
+	s.KeyTable("Agreement of the blocks with each attribute, on the nodes that have it. "+
 		"Adjusted mutual information (AMI) is 0 by chance and 1 when they coincide; "+
 		"purity is the share of nodes that have their block’s commonest value.",
-		table.Of(all, []string{"attribute", "values", "nodes", "AMI", "purity"}, func(r crosstab) []table.Value {
+		table.Of(all, []string{"Attribute", "Values", "Nodes", "AMI", "Purity"}, func(r crosstab) []table.Value {
 			return []table.Value{
 				table.Text(r.name), table.Integer(len(r.values)), table.Integer(r.overlap.Nodes), table.Number(r.ami),
 				table.Number(r.purity()),
 			}
-		}))
+		}), "")
 	for k, r := range all {
 		if k == 0 || k < 3 && r.ami >= followsPartly || look.Color != nil && r.attribute == look.Color.Name {
 			blocks := p.blocksToShow(NamedBlocks / 2)

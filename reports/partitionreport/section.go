@@ -33,15 +33,17 @@ func Section(s *document.Section, c *partition.Comparison, series []partition.Na
 		flowPart(s, c, series)
 	}
 	caption, scores := shownScores(c)
-	s.Table(caption+", on the nodes that they share.", scores)
+	s.KeyTable(caption+", on the nodes that they share.", reports.Headed(scores, nil),
+		"NMI and AMI are the normalised and the adjusted mutual information, ARI is the adjusted Rand index, and VI the "+
+			"variation of information.")
 	if c.Confusion != nil {
 		confusionFigure(s, c, look)
 	} else {
 		agreementFigure(s, c)
 	}
-	s.Section("Methods").Textf("Partitions were compared on the nodes that they share, without regard to their labels. " +
+	s.Methods("Partitions were compared on the nodes that they share, without regard to their labels. " +
 		"Normalised mutual information (NMI) divides by the arithmetic mean of the two entropies; " +
-		"adjusted mutual information (AMI) and the adjusted Rand index (ARI) " +
+		"adjusted mutual information (AMI; Vinh et al., 2010) and the adjusted Rand index (ARI; Hubert and Arabie, 1985) " +
 		"are 0 on average for random partitions with the same block sizes. All three are 1 for equal partitions. " +
 		"The variation of information (VI) is in nats. The mismatch is the least share of nodes that disagree over all " +
 		"one-to-one matchings of blocks, found by optimal assignment.")

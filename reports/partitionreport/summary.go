@@ -39,9 +39,9 @@ func Warnings(c *partition.Comparison) analysis.Warnings {
 		first, second := c.Partitions[pair.First], c.Partitions[pair.Second]
 		if pair.Nodes < max(first.Nodes, second.Nodes) {
 			return analysis.Warnings{analysis.Warningf(analysis.NodesLeftOut,
-				"partitions are compared on the nodes that they share: %s places %d nodes and %s places %d, "+
-					"of which %d are in both",
-				first.Name, first.Nodes, second.Name, second.Nodes, pair.Nodes)}
+				"partitions are compared on the nodes that they share: %s places %s and %s places %s, "+
+					"of which %s are in both", first.Name, document.Count(first.Nodes, "node"),
+				second.Name, document.Integer(second.Nodes), document.Integer(pair.Nodes))}
 		}
 	}
 	return nil

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"blockfit/analysis"
+	"blockfit/analysis/table"
 	"blockfit/reports/document"
 	"blockfit/reports/internal/seq"
 )
@@ -61,7 +64,11 @@ func OrNone(n int) string {
 
 // Roughly spells a number to the two or three digits that a sentence needs.
 func Roughly(x float64) string {
-	if size := math.Abs(x); size >= 1e-6 && size < 1e9 {
+	size := math.Abs(x)
+	switch {
+	case size >= 100 && size < 1e9:
+		return Whole(x)
+	case size >= 1e-6 && size < 100:
 		return strconv.FormatFloat(x, 'f', max(0, 1-int(math.Floor(math.Log10(size)))), 64)
 	}
 	return document.Number(x)
@@ -91,4 +98,42 @@ func ReadingOrder(labels []string) []int {
 	order := seq.Indices(len(labels))
 	slices.SortStableFunc(order, func(a, b int) int { return analysis.CompareNatural(labels[a], labels[b]) })
 	return order
+}
+
+// P spells a p-value. It rounds up, so that a value never seems to pass a level that it fails.
+func P[T ~float64](p T) string {
+	if p < 0.001 {
+		return "< 0.001"
+	}
+	return strconv.FormatFloat(math.Ceil(1000*float64(p)-1e-9)/1000, 'f', 3, 64)
+}
+
+// PEquals spells a p-value with its name.
+func PEquals[T ~float64](p T) string {
+	if p < 0.001 {
+		return "p " + P(p)
+	}
+	return "p = " + P(p)
+}
+
+// PCell is a p-value in a table, where it may be missing.
+func PCell[T ~float64](p T) table.Value {
+	if math.IsNaN(float64(p)) {
+		return table.Value{}
+	}
+	return table.Text(P(p))
+}
+
+// Interval spells the ends of an interval.
+func Interval[T ~float64](low, high T) string {
+	return document.Number(low) + " to " + document.Number(high)
+}
+
+// Capital starts a text with a capital letter.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }

@@ -46,7 +46,7 @@ func doubtfulNodes(members *sbm.Memberships, certain float64) (doubtful []int32)
 // leastCertainTable names the first of the doubtful nodes, with their two likeliest blocks.
 func leastCertainTable(net *network.Network, members *sbm.Memberships, doubtful []int32) table.Table {
 	const listed = 15
-	columns := []string{"node", "block", "probability", "next block", "its probability"}
+	columns := []string{"Node", "Block", "Probability", "Next block", "Its probability"}
 	return table.Of(doubtful[:min(len(doubtful), listed)], columns, func(v int32) []table.Value {
 		shares := slices.SortedStableFunc(slices.Values(members.Of(v)), func(a, b sbm.Share) int {
 			return cmp.Compare(b.Probability, a.Probability)

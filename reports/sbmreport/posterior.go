@@ -56,7 +56,6 @@ func posteriorSection(parent *document.Section, net *network.Network, r *sbm.Res
 	}
 	explanations(s, r)
 	s.Table("The checks that the chains must pass.", checksTable(p))
-	s.Textf("%s", posteriorMethods(r))
 }
 
 // mixing says whether the chains gave a posterior.
@@ -64,7 +63,8 @@ func mixing(p *sbm.Posterior) string {
 	chains := fmt.Sprintf("The %d chains of %s", p.Chains, document.Count(p.Sweeps, "sweep"))
 	if p.Mixed {
 		return fmt.Sprintf("%s have mixed (R-hat %.3f, %s effective draws). Over the posterior, the description length is "+
-			"%.1f nats on average, with an SD of %.1f.", chains, p.RHat, prose.Whole(math.Floor(p.ESS)), p.LengthMean, p.LengthSD)
+			"%s nats on average, with an SD of %.1f.",
+			chains, p.RHat, prose.Whole(math.Floor(p.ESS)), document.Number(p.LengthMean), p.LengthSD)
 	}
 	checks := checksOf(p)
 	failed := checks[slices.IndexFunc(checks, func(c check) bool { return !c.passed })]
@@ -110,7 +110,7 @@ func checksOf(p *sbm.Posterior) []check {
 }
 
 func checksTable(p *sbm.Posterior) table.Table {
-	return table.Of(checksOf(p), []string{"check", "value", "needed", "passed"}, func(c check) []table.Value {
+	return table.Of(checksOf(p), []string{"Check", "Value", "Needed", "Passed"}, func(c check) []table.Value {
 		return []table.Value{table.Text(c.name), table.Text(c.value), table.Text(c.needed), table.Boolean(c.passed)}
 	})
 }
@@ -195,7 +195,7 @@ func explanations(s *document.Section, r *sbm.Result) {
 	}
 	s.Table("The explanations. Each is a set of similar draws, and stands for the partition that gives every node its commonest "+
 		"block among them. Moved counts the nodes that it places otherwise than the first, and chains those that visited it.",
-		explanationSummary(p))
+		reports.Headed(explanationSummary(p), map[string]string{"mean length": "Mean description length"}))
 	explanationFigure(s, r)
 }
 
@@ -220,17 +220,17 @@ func shareName(p *sbm.Posterior) string {
 
 func posteriorMethods(r *sbm.Result) string {
 	p := r.Posterior
-	model, state := "plain", "partition"
-	if r.DegreeCorrected {
-		model = "degree-corrected"
+	if p == nil {
+		return ""
 	}
+	state := "partition"
 	if p.Levels != nil {
 		state = "hierarchy"
 	}
 	return fmt.Sprintf("The posterior gives each %s the weight exp(−description length) under the %s model, and is only as "+
-		"good as that model. It was sampled by moves of single nodes, merges and splits (Peixoto, Phys. Rev. E 102, 012305, "+
-		"2020). Each chain began from a search of its own, two with their small blocks merged or cut, and its first "+
+		"good as that model. It was sampled by moves of single nodes, merges and splits (Peixoto, 2020). "+
+		"Each chain began from a search of its own, two with their small blocks merged or cut, and its first "+
 		"%s were dropped. The memberships come from %s, whose blocks were given common labels "+
-		"(Peixoto, Phys. Rev. X 11, 021003, 2021).",
-		state, model, document.Count(p.Warmup, "sweep"), document.Count(p.Aligned, "draw"))
+		"(Peixoto, 2021).",
+		state, modelName(r), document.Count(p.Warmup, "sweep"), document.Count(p.Aligned, "draw"))
 }

@@ -23,15 +23,17 @@ func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Re
 	}
 	opening(s, r)
 	if net.EdgeCount() > 0 && r.Blocks > 1 {
-		caption := fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes of its mode. Outside is the %s "+
+		caption := fmt.Sprintf("The blocks, largest first. A share is that of the nodes of the block’s mode. Outside is the %s "+
 			"from one of its nodes to a node of the other mode", rateName(r))
 		if r.Modes == nil {
 			s.Textf("%s", pattern(r))
-			caption = fmt.Sprintf("The blocks, largest first. rho is a block’s share of the nodes. Within is the %s "+
+			caption = fmt.Sprintf("The blocks, largest first. A share is that of all nodes. Within is the %s "+
 				"between two of its nodes, and outside that from one of them to a node of another block", rateName(r))
 		}
 		ratioFigures(s, net, r)
-		s.Table(caption+"; the partner is the block to which it is highest.", blockTable(r))
+		headings := map[string]string{"rho": "Share", "to_partner": "To the partner"}
+		s.KeyTable(caption+"; the partner is the block to which it is highest.", reports.Headed(blockTable(r), headings),
+			reports.SampleOf(net))
 	}
 	if r.Method == sbm.VEM {
 		iclCurve(s, r)
@@ -39,7 +41,7 @@ func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Re
 	}
 	posteriorSection(s, net, r, look)
 	partitionreport.Subsections(s, net, r.Labels, look)
-	s.Section("Methods").Textf("%s", methods(r))
+	s.Methods(methods(r), posteriorMethods(r))
 }
 
 func rateName(r *sbm.Result) string {
@@ -168,27 +170,35 @@ func dividedNodes(s *document.Section, net *network.Network, r *sbm.Result, look
 		whole, look.Sprintf("For probabilities, fit with %s and %s.", methodOption.Set("mdl"), analysis.Option("posterior")))
 	if len(divided) > 0 && look.IDs {
 		nodes := leastCertainTable(net, r.Memberships, divided)
-		nodes.Columns[2].Name, nodes.Columns[4].Name = "weight", "its weight"
+		nodes.Columns[2].Name, nodes.Columns[4].Name = "Weight", "Its weight"
 		section.Table("The most divided nodes.", nodes)
 	}
 }
 
+func modelName(r *sbm.Result) string {
+	if r.DegreeCorrected {
+		return "degree-corrected"
+	}
+	return "plain"
+}
+
 func methods(r *sbm.Result) string {
-	text := "The blocks minimise the description length of a microcanonical stochastic block model (Peixoto, Phys. Rev. E 95, " +
-		"012317, 2017), which counts the cost of the blocks themselves. A description that is d nats shorter is exp(d) times " +
-		"as probable."
+	text := "The blocks minimise the description length of a " + modelName(r) + " microcanonical stochastic block model " +
+		"(Peixoto, 2017), which counts the cost of the blocks themselves. A description that is $d$ nats shorter is $exp(d)$ " +
+		"times as probable."
 	if r.Method == sbm.VEM {
-		text = "Nodes fall into blocks independently with probabilities rho, " +
-			"and two nodes are tied with a probability b that depends on their blocks. " +
+		text = "Nodes fall into blocks independently with probabilities $ρᵣ$, " +
+			"and two nodes are tied with a probability $bᵣₛ$ that depends on their blocks $r$ and $s$. " +
 			"This model was fitted by variational EM from several starts, and fits were ranked by the integrated " +
-			"classification likelihood (ICL)."
+			"classification likelihood (ICL; Daudin et al., 2008)."
 	}
 	if r.Nested {
-		text += " The model is nested: the edges between blocks are described by a block model of their own, and so on upwards."
+		text += " The model is nested: the edges between blocks are described by a block model of their own, and so on upwards " +
+			"(Peixoto, 2014)."
 	}
 	if r.WeightsGain != nil {
 		text += " Each weight was replaced by the normal score of its rank, and each pair of blocks has its own mean score " +
-			"(after Peixoto, Phys. Rev. E 97, 012306, 2018)."
+			"(after Peixoto, 2018)."
 	}
 	if r.Directed {
 		text += " The direction of edges was modelled."
@@ -197,7 +207,7 @@ func methods(r *sbm.Result) string {
 		text += " No block holds nodes of both modes, and only pairs across the modes were modelled."
 	}
 	if r.Modes != nil && r.Method == sbm.MDL {
-		text += " The priors are the bipartite ones of Yen and Larremore (Phys. Rev. E 102, 032309, 2020)."
+		text += " The priors are the bipartite ones of Yen and Larremore (2020)."
 	}
 	if r.Unobserved > 0 {
 		text += fmt.Sprintf(" The likelihood leaves out %s, on the assumption that whether a pair is observed does not "+

@@ -46,9 +46,9 @@ func TestRatesAreEdgesOverPairs(t *testing.T) {
 	page.Says("puts the 50 nodes in 2 blocks", "Every block is denser within", "chance of an edge",
 		"minimise the description length")
 	page.Omits("direction", "parallel edges", "ICL")
-	blocks := page.Table("rho")
+	blocks := page.Table("Share")
 	blocks.HasNumbers("nodes", 30, 20)
-	blocks.HasNumbers("rho", 0.6, 0.4)
+	blocks.HasNumbers("Share", 0.6, 0.4)
 	blocks.HasNumbers("within", first, second)
 	blocks.HasNumbers("outside", between, between)
 	blocks.HasNumbers("partner", 2, 1)
@@ -90,12 +90,12 @@ func TestDescriptionLengthIsSetAgainstTheAlternatives(t *testing.T) {
 	r := sbm.Result{Blocks: 2, DescriptionLength: 500, PlainLength: 500, CorrectedLength: 530, OneBlockLength: 620}
 	reporttest.Contains(t, finding(&r), "under the plain model", "120.0 nats less than a single",
 		"degree-corrected model takes 530.0")
-	reporttest.Contains(t, Headline(&r), "2 blocks, DL 500.0 (plain)")
+	reporttest.Contains(t, Headline(&r), "2 blocks, 500.0 nats (plain)")
 
 	r.DegreeCorrected, r.DescriptionLength, r.OneBlockLength = true, 530, 410
 	reporttest.Contains(t, finding(&r), "single block needs 120.0 nats less, so the data do not support",
 		"plain model takes 500.0")
-	reporttest.Contains(t, Headline(&r), "(corrected)")
+	reporttest.Contains(t, Headline(&r), "(degree-corrected)")
 
 	r.Blocks, r.PlainLength = 1, analysis.NoFloat()
 	if got := finding(&r); !strings.HasSuffix(got, "no division was found that pays for its own description.") {

@@ -24,11 +24,11 @@ func Headline(r *sbm.Result) string {
 	}
 	switch {
 	case r.Method == sbm.VEM:
-		return fmt.Sprintf("%s, ICL %.1f", blocks, r.ICL)
+		return fmt.Sprintf("%s, ICL %s", blocks, document.Number(r.ICL))
 	case r.DegreeCorrected:
-		return fmt.Sprintf("%s, DL %.1f (corrected)", blocks, r.DescriptionLength)
+		return fmt.Sprintf("%s, %s nats (degree-corrected)", blocks, document.Number(r.DescriptionLength))
 	}
-	return fmt.Sprintf("%s, DL %.1f (plain)", blocks, r.DescriptionLength)
+	return fmt.Sprintf("%s, %s nats (plain)", blocks, document.Number(r.DescriptionLength))
 }
 
 // Summary says what was found, and tabulates the blocks.
@@ -45,6 +45,7 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 		blocks.Columns = blocks.Columns[:slices.IndexFunc(blocks.Columns, func(c table.Column) bool { return c.Name == "rho" })+1]
 		blocks.Columns = append(blocks.Columns, matrixColumns(r.B)...)
 	} else {
+		blocks.Columns[len(blocks.Columns)-1].Name = "to the partner"
 		caption += look.Sprintf("; `export %s` has all of b", reports.WhatOption.Set("b"))
 	}
 	s.Table(caption, blocks)

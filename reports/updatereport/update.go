@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/table"
 	"blockfit/reports"
 	"blockfit/reports/document"
+	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
 
@@ -76,10 +78,37 @@ func Section(s *document.Section, r *Result, _ reports.Look) {
 		"What follows describes the differences and does not test them: a finding near its threshold can be gained or lost "+
 		"through a small change.", prose.Agreeing(len(r.Runs), "1 run was", document.Count(len(r.Runs), "run")+" were"))
 	for _, run := range r.Runs {
-		part := s.Section(fmt.Sprintf("%s (%s)", run.Name, run.Kind))
+		run = run.inPlainWords()
+		part := s.Section(fmt.Sprintf("%s (%s)", run.Name, reports.KindName(run.Kind)))
 		part.Textf("Run %s replaces run %s. %s", run.New, run.Old, run.sentences())
-		part.Table("The key numbers", numberTable(run.Numbers))
+		part.KeyTable("The key numbers of "+run.Name+", before and after.", reports.Headed(numberTable(run.Numbers), nil), "")
 	}
+	s.Methods("After the data had changed, each analysis that had read them was repeated with its own options and seed. " +
+		"Its findings and key numbers were set beside the earlier ones, and the differences were not tested.")
+}
+
+// inPlainWords renames the interactions and the terms, which are stored as an export names them.
+func (r Revision) inPlainWords() Revision {
+	plain := func(name string) string {
+		if pair, found := strings.CutPrefix(name, "phi "); found {
+			return "φ " + pair
+		}
+		if strings.HasPrefix(name, "p of ") { // a statistic of a check, such as shared_partners
+			return strings.NewReplacer("_mode", " in mode ", "_", " ").Replace(name)
+		}
+		if term, found := strings.CutPrefix(name, "a change of "); found {
+			return "a change of " + prose.Term(blockmodel.Undirected, term)
+		}
+		for _, sign := range []string{" above 0", " below 0"} {
+			if term, found := strings.CutSuffix(name, sign); found {
+				return prose.Term(blockmodel.Undirected, term) + sign
+			}
+		}
+		return prose.Term(blockmodel.Undirected, name)
+	}
+	r.Gained, r.Lost = seq.Map(r.Gained, plain), seq.Map(r.Lost, plain)
+	r.Numbers = seq.Map(r.Numbers, func(n Number) Number { return Number{plain(n.Name), n.Before, n.After} })
+	return r
 }
 
 func (r Revision) moved() (moved []Number) {

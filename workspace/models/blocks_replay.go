@@ -89,14 +89,18 @@ func (*BlocksComparison) Revisions() []Revision {
 		},
 	}, {
 		Algorithm: 4,
-		Change:    filledFolds,
-		AltersIn: func(_ *Run, refit Model) []string {
+		Change:    filledFolds + "; runs also differ by their later criteria, folds, bootstrap and seed",
+		AltersIn: func(old *Run, refit Model) (altered []string) {
 			m := refit.(*BlocksComparison)
 			refitted := slices.ContainsFunc(m.Result.Fits, func(f blockmodel.ComparedFit) bool { return len(f.Unshared) > 0 })
-			if !m.crossValidated || !refitted {
-				return nil
+			if m.crossValidated && refitted {
+				altered = []string{"pairs", "changes"}
 			}
-			return []string{"pairs", "changes"}
+			alike := func(a, b blockmodel.Difference) bool { return slices.Equal(a.Values, b.Values) }
+			if !slices.EqualFunc(old.Model.(*BlocksComparison).Result.Differences, m.Result.Differences, alike) {
+				altered = append(altered, "differences", "specifications", "test")
+			}
+			return altered
 		},
 	}}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"blockfit/analysis"
-	"blockfit/reports/blockreport"
 )
 
 // keyResults are what a reader would quote from a run. An update sets them beside those of the run that it replaced.
@@ -59,7 +58,7 @@ func (m *Blocks) addKeyResults(k *keyResults) {
 		}
 	}
 	for _, phi := range r.ML.Phi {
-		name := blockreport.PairName(r.Shape, phi.R, phi.S)
+		name := r.Shape.PairName(phi.R, phi.S)
 		k.addDetail("phi "+name, phi.Estimate, phi.Finding)
 		if phi.Finding {
 			k.findings = append(k.findings, name)
@@ -120,7 +119,7 @@ func (m *BlocksComparison) addKeyResults(k *keyResults) {
 		k.tested = true
 		k.add("p of any change", float64(test.PValue))
 		for _, pair := range test.Changed {
-			k.findings = append(k.findings, "a change of "+blockreport.PairName(test.Shape, pair[0], pair[1]))
+			k.findings = append(k.findings, "a change of "+test.Shape.PairName(pair[0], pair[1]))
 		}
 		for _, term := range test.Terms {
 			if term.Changed {

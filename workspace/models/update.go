@@ -43,7 +43,15 @@ type Update struct {
 }
 
 func (*Update) Kind() Kind {
-	return Kind{Name: UpdateKind, Title: "What an update changed", Comparison: true, Algorithm: 1}
+	return Kind{Name: UpdateKind, Title: "What an update changed", Comparison: true, Algorithm: 2}
+}
+
+func (*Update) Revisions() []Revision {
+	return []Revision{{
+		Algorithm: 2,
+		Change:    "a pair of blocks is named as its run's report names it, with 2 before 12",
+		Alters:    []string{"runs[].gained", "runs[].lost", "runs[].numbers[].name"},
+	}}
 }
 
 func (m *Update) Stored() (options, result any)        { return &m.Options, &m.Result }

@@ -19,18 +19,30 @@ func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(withUni
 
 func withUnixLines(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
 
-const checksumStart = "\n<!-- Written by blockfit, which will not replace this file once it is edited. "
+// A comment is how a format opens and closes text that its readers skip.
+type comment struct{ open, close string }
 
-// withChecksum appends the digest of the content, in a comment of the form that Markdown and HTML share.
-func withChecksum(content []byte) []byte {
-	return fmt.Appendf(slices.Clip(content), "%s%s -->\n", checksumStart, digest(content))
+var (
+	markupComment = comment{"<!-- ", " -->"} // of Markdown and HTML
+	texComment    = comment{"% ", ""}        // of LaTeX and BibTeX
+	zipComment    = comment{}                // the end of an archive, which Word drops when it saves the file
+)
+
+func (c comment) start() string {
+	return "\n" + c.open + "Written by blockfit, which will not replace this file once it is edited. "
 }
 
-// checksumHolds reports whether a document is as [withChecksum] left it.
-func checksumHolds(data []byte) bool {
-	data = withUnixLines(data)
-	end := bytes.LastIndex(data, []byte(checksumStart))
-	return end >= 0 && bytes.Equal(data, withChecksum(data[:end]))
+// checksum is the comment with the digest of some content.
+func (c comment) checksum(content []byte) string { return c.start() + digest(content) + c.close + "\n" }
+
+func (c comment) withChecksum(content []byte) []byte {
+	return append(slices.Clip(content), c.checksum(content)...)
+}
+
+// checksumHolds reports whether a file is as [comment.withChecksum] left it.
+func (c comment) checksumHolds(data []byte) bool {
+	end := bytes.LastIndex(data, []byte(c.start()))
+	return end >= 0 && string(withUnixLines(data[end:])) == c.checksum(bytes.TrimSuffix(data[:end], []byte("\r")))
 }
 
 // A manifest holds the digest of each figure in a folder, by name.

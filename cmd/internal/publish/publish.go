@@ -24,16 +24,17 @@ import (
 
 // A Target is where a document goes.
 type Target struct {
-	Path    string   // ends in .md or .html
+	Path    string   // ends in .md, .html, .docx or .tex
 	Formats []string // of figure files; Markdown has SVG in any case
 	Force   bool     // replace files that are not as blockfit left them
 }
 
 // Published is what was written.
 type Published struct {
-	Content  []byte   // of the document
-	Figures  []string // paths
-	Warnings []string
+	Content    []byte   // of the document
+	Figures    []string // paths
+	References string   // the path of the BibTeX file, if there is one
+	Warnings   []string
 }
 
 func (t Target) hasExtension(extensions ...string) bool {
@@ -42,10 +43,45 @@ func (t Target) hasExtension(extensions ...string) bool {
 
 func (t Target) isHTML() bool { return t.hasExtension(".html", ".htm") }
 
+// isPaper reports whether the file takes only the document's [document.Paper].
+func (t Target) isPaper() bool { return t.hasExtension(".docx", ".tex") }
+
+func (t Target) stem() string { return strings.TrimSuffix(filepath.Base(t.Path), filepath.Ext(t.Path)) }
+
+func (t Target) comment() comment {
+	switch {
+	case t.hasExtension(".docx"):
+		return zipComment
+	case t.hasExtension(".tex"):
+		return texComment
+	}
+	return markupComment
+}
+
+// render returns the document in the target's format, without its checksum.
+func (t Target) render(doc *document.Section) (content []byte, warnings []string, err error) {
+	switch {
+	case t.isHTML():
+		return doc.HTML(), nil, nil
+	case !t.isPaper():
+		return doc.Markdown(t.folder()), nil, nil
+	}
+	paper := doc.Paper()
+	switch {
+	case len(paper.Parts) == 0:
+		err = analysis.InputErrorf("there are no methods or tables to write to %s; name a run that has a result", t.Path)
+	case t.hasExtension(".tex"):
+		content, warnings = latex(paper)
+	default:
+		content, err = word(paper, len(zipComment.checksum(nil)))
+	}
+	return content, warnings, err
+}
+
 // Check refuses a path or a format that cannot be written. The path may still be empty.
 func (t Target) Check() error {
-	if t.Path != "" && !t.isHTML() && !t.hasExtension(".md", ".markdown") {
-		return analysis.InputErrorf("the name of a report must end in .md or .html, and %q does not; "+
+	if t.Path != "" && !t.isHTML() && !t.isPaper() && !t.hasExtension(".md", ".markdown") {
+		return analysis.InputErrorf("the name of a report must end in .md, .html, .docx or .tex, and %q does not; "+
 			"--figures pdf,png writes the figures for a journal, and pandoc turns the Markdown into other formats", t.Path)
 	}
 	known := []string{string(canvas.SVG), string(canvas.PNG), string(canvas.PDF)}
@@ -58,7 +94,7 @@ func (t Target) Check() error {
 }
 
 func (t Target) figureFormats() (all []canvas.Format) {
-	if !t.isHTML() {
+	if !t.isHTML() && !t.isPaper() {
 		all = append(all, canvas.SVG)
 	}
 	for _, name := range t.Formats {
@@ -69,29 +105,38 @@ func (t Target) figureFormats() (all []canvas.Format) {
 	return all
 }
 
-// folder names the folder of the figures. A page has its own, so it never disturbs those of the
+// folder names the folder of the figures. The other formats have their own, so they never disturb those of the
 // Markdown of the same name.
 func (t Target) folder() string {
-	stem := strings.TrimSuffix(filepath.Base(t.Path), filepath.Ext(t.Path))
-	if t.isHTML() {
-		return stem + "_html_figures"
+	switch {
+	case t.isHTML():
+		return t.stem() + "_html_figures"
+	case t.isPaper():
+		return t.stem() + "_" + strings.ToLower(filepath.Ext(t.Path)[1:]) + "_figures"
 	}
-	return stem + "_figures"
+	return t.stem() + "_figures"
 }
 
-// Write writes the document and its figures or, if any file is in the way, nothing.
+// Write writes the document, its figures and its references or, if any file is in the way, nothing.
 func (t Target) Write(ctx context.Context, doc *document.Section) (Published, error) {
 	if err := t.Check(); err != nil {
 		return Published{}, err
 	}
-	if err := t.mayReplace(t.Path, checksumHolds); err != nil {
+	if err := t.mayReplace(t.Path, t.comment().checksumHolds); err != nil {
 		return Published{}, err
 	}
-	published := Published{Figures: []string{}}
-	if t.isHTML() {
-		published.Content = withChecksum(doc.HTML())
-	} else {
-		published.Content = withChecksum(doc.Markdown(t.folder()))
+	content, warnings, err := t.render(doc)
+	if err != nil {
+		return Published{}, err
+	}
+	published := Published{Content: t.comment().withChecksum(content), Figures: []string{}}
+	bibTeX := doc.BibTeX()
+	if bibTeX != "" && !t.isHTML() { // a page holds its own
+		// Not STEM.bib, which is what an author calls the bibliography of a manuscript.
+		published.References = filepath.Join(filepath.Dir(t.Path), t.stem()+"_references.bib")
+		if err := t.mayReplace(published.References, texComment.checksumHolds); err != nil {
+			return Published{}, err
+		}
 	}
 	var files []document.File
 	for ctx, format := range analysis.Steps(ctx, "drawing the figures", t.figureFormats(), effort) {
@@ -111,6 +156,12 @@ func (t Target) Write(ctx context.Context, doc *document.Section) (Published, er
 	}
 	if err := t.writeFigures(ctx, folder, files); err != nil {
 		return published, err
+	}
+	published.Warnings = append(published.Warnings, warnings...)
+	if published.References != "" {
+		if err := replace(ctx, published.References, texComment.withChecksum([]byte(bibTeX))); err != nil {
+			return published, err
+		}
 	}
 	return published, replace(ctx, t.Path, published.Content)
 }

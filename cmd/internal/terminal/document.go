@@ -32,8 +32,16 @@ func (r textRenderer) Table(caption string, t table.Table) {
 	}
 	hidden := t.Rows - mostRows
 	t.Rows = min(t.Rows, mostRows)
-	r.out.Table(t)
+	r.out.spelledTable(t, spellResult)
 	if hidden > 0 {
-		r.out.Printf("... and %d more rows, which `blockfit export` and --json give", hidden)
+		r.out.Printf("... and %s more rows, which `blockfit export` and --json give", document.Integer(hidden))
 	}
+}
+
+// spellResult puts the thousands of every whole number apart, as sentences do. In a result none is a year.
+func spellResult(value table.Value) string {
+	if value.Kind == table.KindInteger {
+		return document.Integer(int64(value.Number))
+	}
+	return SpellCell(value)
 }

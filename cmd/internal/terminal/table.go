@@ -26,7 +26,9 @@ type sheetColumn struct {
 }
 
 // Table prints a table, unless it has no rows.
-func (t *Terminal) Table(tab table.Table) {
+func (t *Terminal) Table(tab table.Table) { t.spelledTable(tab, SpellCell) }
+
+func (t *Terminal) spelledTable(tab table.Table, spell func(table.Value) string) {
 	if tab.Rows == 0 {
 		return
 	}
@@ -35,7 +37,7 @@ func (t *Terminal) Table(tab table.Table) {
 		whole[c] = sheetColumn{tw.AlignRight, []string{OneLine(column.Name)}}
 		for r := range tab.Rows {
 			value := column.Cell(r)
-			whole[c].cells = append(whole[c].cells, SpellCell(value))
+			whole[c].cells = append(whole[c].cells, spell(value))
 			if value.Kind == table.KindText || value.Kind == table.KindBoolean {
 				whole[c].align = tw.AlignLeft
 			}

@@ -59,11 +59,11 @@ func (p *Page) Omits(phrases ...string) {
 	}
 }
 
-// Table returns the first table that has a column with this heading.
+// Table returns the first table that has a column with this heading, in any case.
 func (p *Page) Table(heading string) Table {
 	p.t.Helper()
 	for _, found := range p.tables {
-		if slices.ContainsFunc(found.Columns, func(c table.Column) bool { return c.Name == heading }) {
+		if slices.ContainsFunc(found.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, heading) }) {
 			return Table{p.t, found}
 		}
 	}
@@ -139,7 +139,7 @@ func find[R any](t *testing.T, tables []reports.Table[R], name string) reports.T
 // Cell returns a value from the first column with that heading.
 func (t Table) Cell(heading string, row int) table.Value {
 	t.t.Helper()
-	k := slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Name == heading })
+	k := slices.IndexFunc(t.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, heading) })
 	if k < 0 || row >= t.Rows {
 		t.t.Fatalf("the table has no row %d in a column %q", row, heading)
 	}

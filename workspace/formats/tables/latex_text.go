@@ -6,6 +6,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"blockfit/analysis"
+	"blockfit/workspace/formats/text"
 )
 
 var latexEscapes = strings.NewReplacer(
@@ -27,7 +30,7 @@ var latexMath = map[rune]string{
 	'Ω': `\Omega`, 'ϑ': `\vartheta`, 'ϕ': `\phi`, 'ϵ': `\epsilon`, 'ϖ': `\varpi`, 'ϱ': `\varrho`,
 	'≤': `\leq`, '≥': `\geq`, '≠': `\neq`, '≈': `\approx`, '∞': `\infty`, '∈': `\in`,
 	'∑': `\Sigma`, '√': `\surd`, '∂': `\partial`, '↔': `\leftrightarrow`, '⇒': `\Rightarrow`, '∩': `\cap`,
-	'∪': `\cup`, '−': `-`,
+	'∪': `\cup`, '−': `-`, '∼': `\sim`,
 }
 
 // latexAccents are those that Greek letters take.
@@ -40,10 +43,11 @@ const (
 	latexLacksInLatin = "ĦħĸĿŀŉŦŧſ" // of U+00A0 to U+017F
 )
 
-// A latexSpeller writes text so that it compiles, and remembers the first that cannot.
-type latexSpeller struct{ unknown string }
+// A LaTeXSpeller writes text so that it compiles, and remembers the first that cannot.
+type LaTeXSpeller struct{ unknown string }
 
-func (speller *latexSpeller) spell(content string) string {
+// Spell escapes text, and sets its Greek letters and signs as mathematics.
+func (speller *LaTeXSpeller) Spell(content string) string {
 	var out strings.Builder
 	for _, r := range latexEscapes.Replace(content) {
 		isLatin := ' ' <= r && r <= '~' || 0xa0 <= r && r <= 0x17f && !strings.ContainsRune(latexLacksInLatin, r)
@@ -78,4 +82,14 @@ func asMath(r rune) string {
 		spelled = latexAccents[accent] + "{" + spelled + "}"
 	}
 	return spelled
+}
+
+// Warnings names the first text that pdfLaTeX cannot set, if there was any.
+func (speller *LaTeXSpeller) Warnings() (warnings analysis.Warnings) {
+	if speller.unknown != "" {
+		warnings.Addf(NeedsUnicodeTeX,
+			"pdfLaTeX cannot set %s; compile with XeLaTeX or LuaLaTeX, and a font that has its characters",
+			text.Quote(speller.unknown))
+	}
+	return warnings
 }

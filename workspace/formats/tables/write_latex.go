@@ -6,15 +6,14 @@ import (
 
 	"blockfit/analysis/table"
 	"blockfit/workspace/formats/output"
-	"blockfit/workspace/formats/text"
 )
 
 // WriteLaTeX writes a tabular with the rules of the booktabs package.
 func WriteLaTeX(w *output.Writer, t table.Table) error {
-	var speller latexSpeller
+	var speller LaTeXSpeller
 	kinds, names, alignment := make([]table.Kind, len(t.Columns)), make([]string, len(t.Columns)), ""
 	for c, column := range t.Columns {
-		kinds[c], names[c] = output.ColumnKind(t, column), speller.spell(column.Name)
+		kinds[c], names[c] = output.ColumnKind(t, column), speller.Spell(column.Name)
 		if kinds[c] == table.KindInteger || kinds[c] == table.KindNumber {
 			alignment += "r"
 		} else {
@@ -33,21 +32,19 @@ func WriteLaTeX(w *output.Writer, t table.Table) error {
 	w.Put("\\bottomrule\n\\end{tabular}\n")
 	if speller.unknown != "" {
 		w.Put("% Needs XeLaTeX or LuaLaTeX, and a font with all the characters above\n")
-		w.Notices.Addf(NeedsUnicodeTeX,
-			"pdfLaTeX cannot set %s; compile with XeLaTeX or LuaLaTeX, and a font that has its characters",
-			text.Quote(speller.unknown))
+		w.Notices = append(w.Notices, speller.Warnings()...)
 	}
 	return nil
 }
 
 // cell rounds to three decimals, for print, but shows no number as 0 that is not.
-func (speller *latexSpeller) cell(v table.Value, column table.Kind) string {
+func (speller *LaTeXSpeller) cell(v table.Value, column table.Kind) string {
 	size := max(v.Number, -v.Number)
 	switch {
 	case v.Kind == table.KindMissing:
 		return "--"
 	case v.Kind == table.KindText || v.Kind == table.KindBoolean:
-		return speller.spell(v.String())
+		return speller.Spell(v.String())
 	case column == table.KindInteger || v.Kind == table.KindInteger || size == 0:
 		return "$" + v.String() + "$"
 	case size < 0.001 || size >= 1e9:

@@ -16,6 +16,7 @@ import (
 	"blockfit/cmd/internal/cli/app"
 	"blockfit/cmd/internal/publish"
 	"blockfit/reports/document"
+	"blockfit/reports/prose"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
 	"blockfit/workspace/project"
@@ -31,13 +32,18 @@ func ReportCommand(a *app.App) *cobra.Command {
 		Long: `Write a report of the runs and comparisons that are named or, with none, of the whole project.
 
 FILE.md is Markdown with its figures as SVG in the folder FILE_figures. FILE.html is one page
-that needs nothing else. The same workspace always gives the same bytes. A file that blockfit
-did not write, or that was edited since, is never replaced without --force.
+that needs nothing else. FILE.docx and FILE.tex have what a manuscript takes: the methods, the
+tables of results and the references. For several specifications side by side, report on their
+comparison. The references are also written as BibTeX, to FILE_references.bib or into the page.
+
+The same workspace always gives the same bytes. A file that blockfit did not write, or that was
+edited since, is never replaced without --force.
 
 A report names no user, host or folder, and no node unless you pass --ids.
 
 Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 		Example: `  blockfit report last -o school.html
+  blockfit report last -o paper.docx
   blockfit report day1 day2 -o days.md --figures pdf,png
   blockfit report 'daily/*' -o days.html
   blockfit report last --threshold 0.3 --color gender
@@ -61,7 +67,7 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 	}
 	flags := command.Flags()
 	flags.StringVarP(&target.Path, "output", "o", "",
-		"the `FILE`, ending in .md or .html (default report.md, or report-RUN.md for a run)")
+		"the `FILE`, ending in .md, .html, .docx or .tex (default report.md, or report-RUN.md for a run)")
 	flags.StringSliceVar(&target.Formats, "figures", nil, "also write each figure in these `FORMATS`: svg, png, pdf")
 	flags.BoolVar(&target.Force, "force", false, "replace files that blockfit did not write, or that were edited since")
 	flags.BoolVar(&request.IDs, "ids", false, "name the nodes, in figures, tables, warnings, notes and commands")
@@ -75,18 +81,23 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 
 // A WrittenReport is a report as --json prints it.
 type WrittenReport struct {
-	File     string   `json:"file"`
-	Figures  []string `json:"figures"`
-	SHA256   string   `json:"sha256"`
-	Head     string   `json:"head"`
-	Subjects []string `json:"subjects"`
+	File       string   `json:"file"`
+	Figures    []string `json:"figures"`
+	References string   `json:"references,omitempty"`
+	SHA256     string   `json:"sha256"`
+	Head       string   `json:"head"`
+	Subjects   []string `json:"subjects"`
 }
 
 func (w WrittenReport) String() string {
-	if len(w.Figures) == 0 {
-		return "wrote " + w.File
+	var beside []string
+	if len(w.Figures) > 0 {
+		beside = append(beside, "its figures in "+filepath.Dir(w.Figures[0]))
 	}
-	return fmt.Sprintf("wrote %s, with its figures in %s", w.File, filepath.Dir(w.Figures[0]))
+	if w.References != "" {
+		beside = append(beside, "its references in "+w.References)
+	}
+	return "wrote " + w.File + prose.Listing(", with %s", beside)
 }
 
 // WriteReport writes a report and logs it.
@@ -115,7 +126,7 @@ func WriteReport(
 	a.Out.Warn(published.Warnings...)
 	written = WrittenReport{
 		File: target.Path, Figures: published.Figures, SHA256: fmt.Sprintf("%x", sha256.Sum256(published.Content)),
-		Head: report.Head, Subjects: []string{},
+		References: published.References, Head: report.Head, Subjects: []string{},
 	}
 	for _, run := range report.Subjects {
 		written.Subjects = append(written.Subjects, run.ID)
