@@ -87,11 +87,10 @@ func (r Record) provenance(s *document.Section) {
 	if len(r.BuiltOn) > 0 {
 		items = append(items, listed("Built on the "+analysis.Plural(len(r.BuiltOn), "run")+" ", r.BuiltOn, "."))
 	}
-	options := "Options, as resolved: "
-	if r.Seed != nil {
-		options = fmt.Sprintf("Seed %d, and the options as resolved: ", *r.Seed)
+	// Only a comparison by hidden dyads has options of its own.
+	if r.Seed != nil || r.settings()["kind"] == "holdout" {
+		items = append(items, []document.Span{plain("Options, with the defaults filled in: " + r.optionsInWords() + ".")})
 	}
-	items = append(items, []document.Span{plain(options), code(r.Options)})
 	items = append(items, []document.Span{plain("To compute it again: "), code(r.recompute())})
 	s.Items(items...)
 }

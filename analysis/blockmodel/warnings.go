@@ -40,7 +40,7 @@ func sampleWarnings(net *network.Network, r *Result) (warnings analysis.Warnings
 		}
 		who := analysis.ListSome(group.Nodes)
 		if len(group.Blocks) > 0 {
-			who += "; in " + analysis.ListSome(group.Blocks)
+			who += "; in the " + analysis.Plural(len(group.Blocks), "block") + " " + analysis.ListSome(group.Blocks)
 		}
 		warnings.Addf(analysis.NodesLeftOut, "left out %s (%s)%s",
 			group.count(), group.reasonInRole(), analysis.Private(": "+who))

@@ -119,6 +119,7 @@ func TestReportsNameNobody(t *testing.T) {
 	all := append([]string{"report"}, everyResult(p)...)
 	p.Run(append(all, "-o", "out/all.md")...)
 	p.Run(append(all, "-o", "out/all.html", "--color", "surname")...)
+	p.Run(append(all, "-o", "out/all.tex")...) // which has the same parts as a Word file
 	p.Run("report", "-o", "out/project.html")
 	p.Run("report", "map", "-o", "out/map.md", "--figures", "pdf,png")
 	// Three letters arise by chance in compressed bytes, but not with what follows them here.
@@ -126,6 +127,7 @@ func TestReportsNameNobody(t *testing.T) {
 	if found := filesWith(p, "out", marked); found != nil {
 		t.Errorf("these name a node or a folder: %q", found)
 	}
+	readsAsEnglish(t, p.Read("out/all.md"))
 	reportHas(t, p.Read("out/all.md"), "writing it with `--ids` adds their ids", "left out 1 node (isolate).",
 		"Source: nodes.csv,")
 	reportHas(t, p.Read("out/project.html"), "import edges --format csv --nodes=nodes.csv --name pupil<", "id NOT IN (…, …)")

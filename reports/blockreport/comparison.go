@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/table"
@@ -184,7 +186,11 @@ func (c comparison) differenceTable() table.Table {
 	t := namesTable("Run", c.names())
 	for _, d := range c.Differences {
 		t.Columns = append(t.Columns, table.ColumnOf(d.What.String(), d.Values, func(value string) table.Value {
-			if c.results == nil {
+			count, err := strconv.Atoi(value)
+			switch {
+			case err == nil && strings.HasSuffix(d.What.String(), " fitted"):
+				return table.Integer(count)
+			case c.results == nil:
 				return table.Text(value)
 			}
 			return table.Text(c.look.Condition(value))
@@ -256,5 +262,5 @@ func (c comparison) methods(s *document.Section) {
 		text += " Since each block’s interactions sum to zero over the blocks in the model, a run with other blocks as well " +
 			"was refitted without them for that count."
 	}
-	s.Methods(change, text)
+	s.Methods(text, change)
 }

@@ -285,32 +285,44 @@ func (c comparison) shiftTable(heading string, names []string, shifts []blockmod
 	return t
 }
 
-// changeTables writes the tests of at most so many pairs, and of every term.
+// changeTables writes the tests of at most so many pairs, and of every term. A manuscript gets the pairs that have changed, or
+// the clearest few.
 func (c comparison) changeTables(s *document.Section, mostPairs int) {
-	type pair = blockmodel.PairChange
-	contrast := fmt.Sprintf("%s less %s", c.Fits[1].Name, c.Fits[0].Name)
-	if len(c.Fits) > 2 {
-		contrast = "the runs under When less the others. It is the clearest such difference, which tends to overstate it"
-	}
+	const leastInPaper = 10
 	note := fmt.Sprintf("N = %s. Test of any change: %s.", document.Count(c.Test.Nodes, "node"), c.pOfAnyChange())
+	s.Table(c.pairShifts(mostPairs))
+	caption, pairs := c.pairShifts(max(leastInPaper, len(c.changedPairs())))
+	s.PaperTable(caption, pairs, note)
+	s.KeyTable("Each term’s difference: "+c.contrast()+".", c.shiftTable("Term",
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) string { return c.termName(t.Name) }),
+		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) blockmodel.Shift { return t.Shift })), note)
+}
+
+// contrast says what a difference is of.
+func (c comparison) contrast() string {
+	if len(c.Fits) > 2 {
+		return "the runs under When less the others. It is the clearest such difference, which tends to overstate it"
+	}
+	return fmt.Sprintf("%s less %s", c.Fits[1].Name, c.Fits[0].Name)
+}
+
+// pairShifts tabulates the clearest changes of at most so many pairs.
+func (c comparison) pairShifts(most int) (caption string, t table.Table) {
+	type pair = blockmodel.PairChange
 	pairs, scale, which := c.testedPairs(), "log odds", "Each pair’s"
 	if c.Fits[0].Family == blockmodel.Poisson {
 		scale = "log rate"
 	}
-	if len(pairs) > mostPairs {
-		pairs, which = pairs[:mostPairs], fmt.Sprintf("The %d clearest of %s, each with its",
-			mostPairs, document.Count(len(pairs), "pair"))
+	if len(pairs) > most {
+		pairs, which = pairs[:most], fmt.Sprintf("The %d clearest of %s, each with its", most, document.Count(len(pairs), "pair"))
 	}
-	t := c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
+	t = c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
 		seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
 	t.Columns = append(t.Columns, table.ColumnOf("Observed", pairs, func(p pair) table.Value {
 		return table.Text(c.spellRates(p.Rate, p.OtherRate))
 	}))
-	s.KeyTable(fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
-		"intervals do not.", which, scale, contrast), t, note)
-	s.KeyTable("Each term’s difference: "+contrast+".", c.shiftTable("Term",
-		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) string { return c.termName(t.Name) }),
-		seq.Map(c.Test.Terms, func(t blockmodel.TermChange) blockmodel.Shift { return t.Shift })), note)
+	return fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
+		"intervals do not.", which, scale, c.contrast()), t
 }
 
 func (c comparison) change(s *document.Section) {

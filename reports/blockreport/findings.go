@@ -65,7 +65,11 @@ func (k *knownBlocks) sample() string {
 		by = " by " + k.grouping()
 	}
 	if !k.twoMode() {
-		return fmt.Sprintf("The %s form %s%s.", document.Count(k.Nodes, "node"), k.blockCount(), by)
+		roles := ""
+		if min(len(k.rows), len(k.columns)) < len(k.list) {
+			roles = fmt.Sprintf(": %d as senders and %d as receivers", len(k.rows), len(k.columns))
+		}
+		return fmt.Sprintf("The %s form %s%s%s.", document.Count(k.Nodes, "node"), k.blockCount(), by, roles)
 	}
 	text := fmt.Sprintf("The nodes are grouped%s: %s, and %s.", by, k.describeMode(0, k.rows), k.describeMode(1, k.columns))
 	if k.unnamed > 0 {

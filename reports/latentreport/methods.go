@@ -118,7 +118,7 @@ func searchMethods(o latent.Options, r *latent.Result) string {
 	if r.Sampling != nil {
 		return samplingMethods(o, r.Sampling)
 	}
-	text := fmt.Sprintf("We searched for the %s estimate from %s based on scaling of shortest paths; "+
+	text := fmt.Sprintf("We searched for the best fit (%s) from %s based on scaling of shortest paths; "+
 		"the best found need not be the global optimum.", r.Estimate, document.Count(o.Starts, "start"))
 	if a := r.Approximation; a != nil {
 		text += fmt.Sprintf(" The sum over non-edges was estimated at each iteration from a stratified sample of up to %s, "+

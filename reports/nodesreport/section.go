@@ -29,13 +29,17 @@ var headings = map[string]string{"id": "Node", "within_z": "Within-block z", "be
 type report struct {
 	*centrality.Measures
 	ids   []string
-	sizes []int // of the blocks
+	sizes []int    // of the blocks
+	same  []string // columns that only repeat another
 	look  reports.Look
 }
 
 // Section reports the nodes that stand out and, given blocks, who brokers between them.
 func Section(s *document.Section, net *network.Network, m *centrality.Measures, look reports.Look) {
 	r := report{Measures: m, ids: net.IDs(), look: look}
+	if !net.Weighted() {
+		r.same = []string{"strength"}
+	}
 	if m.Roles != nil {
 		r.sizes = partition.Sizes(m.Roles.Blocks)
 	}
@@ -102,7 +106,7 @@ func (r report) table(nodes []int, omitted ...string) table.Table {
 	if r.Roles != nil {
 		t.Columns = append(t.Columns, table.ColumnOf("block", nodes, func(i int) table.Value { return table.Text(r.block(i)) }))
 	}
-	for _, column := range without(measureColumns(r.Measures), omitted...) {
+	for _, column := range without(measureColumns(r.Measures), slices.Concat(omitted, r.same)...) {
 		t.Columns = append(t.Columns, table.ColumnOf(column.Name, nodes, column.Cell))
 	}
 	return reports.Headed(t, headings)
@@ -124,7 +128,9 @@ func (r report) brokers(s *document.Section) {
 	}
 	s.Table("The nodes that broker most between blocks, as representative, gatekeeper or liaison.",
 		r.table(brokers, "strength", "betweenness", "betweenness_se", "participation", "within_z"))
-	s.KeyTable("The mean node of each block.", reports.Headed(blockTable(r.Measures, r.look), headings), "")
+	means := blockTable(r.Measures, r.look)
+	means.Columns = without(means.Columns, r.same...)
+	s.KeyTable("The mean node of each block.", reports.Headed(means, headings), "")
 	r.roleFigure(s)
 }
 

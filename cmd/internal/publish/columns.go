@@ -16,7 +16,7 @@ const (
 
 // columnWidths returns the width of each column with its gutter, and whether any text must wrap for the table to fit a line.
 // Headings wrap first, and then the widest column, but no word or number is broken. So a table may stay wider than a line.
-func columnWidths(t document.PaperTable) (widths []int, wraps bool) {
+func columnWidths(t document.PaperTable, line int) (widths []int, wraps bool) {
 	columns := len(t.Numeric)
 	widths, body, word := make([]int, columns), make([]int, columns), make([]int, columns)
 	for r, row := range t.Rows {
@@ -35,7 +35,7 @@ func columnWidths(t document.PaperTable) (widths []int, wraps bool) {
 		}
 	}
 	for _, least := range [][]int{body, word} {
-		for sum(widths) > lineWidth {
+		for sum(widths) > line {
 			spare := make([]int, columns)
 			for c, width := range widths {
 				spare[c] = width - max(least[c], word[c])

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"blockfit/analysis"
 	"blockfit/reports/document"
 	"blockfit/workspace/formats/tables"
 )
@@ -18,8 +19,8 @@ const latexPreamble = `% This file compiles as it is.
 \begin{document}
 `
 
-// floatRows is the most rows of a table that floats. A longer one runs over the pages.
-const floatRows = 30
+// floatLines is the most lines of a table that floats. A longer one runs over the pages.
+const floatLines = 50
 
 type latexWriter struct {
 	bytes.Buffer
@@ -86,14 +87,17 @@ func (w *latexWriter) table(t document.PaperTable) {
 	if t.Note != "" {
 		note = fmt.Sprintf("\\par\\smallskip\\noindent\\parbox{\\linewidth}{\\footnotesize\\emph{Note.} %s}\n", w.Spell(t.Note))
 	}
-	size := fontSize(t) + `\setlength{\tabcolsep}{4pt}`
-	if len(t.Rows) <= floatRows {
+	fitted := fitToLine(t)
+	size := fitted.font + `\setlength{\tabcolsep}{4pt}`
+	if len(t.Rows)*(1+analysis.OneIf(fitted.wraps)) <= floatLines {
 		w.printf("\n\\begin{table}[!htbp]\n\\centering%s\n%s\n\\smallskip\n", size, caption)
-		w.printf("\\begin{tabular}{%s}\n%s%s\\bottomrule\n\\end{tabular}\n%s\\end{table}\n", alignment(t), header, &body, note)
+		w.printf("\\begin{tabular}{%s}\n%s%s\\bottomrule\n\\end{tabular}\n%s\\end{table}\n",
+			fitted.columns(t, fitted.wraps), header, &body, note)
 		return
 	}
+	// Without fixed widths, the header of a long table fits its body only when the file is compiled again.
 	w.printf("\n\\clearpage\n{%s\\setlength{\\LTcapwidth}{\\linewidth}\\setlength{\\LTpost}{0pt}\n", size)
-	w.printf("\\begin{longtable}{%s}\n%s \\\\\n%s\\endfirsthead\n%[3]s\\endhead\n", alignment(t), caption, header)
+	w.printf("\\begin{longtable}{%s}\n%s \\\\\n%s\\endfirsthead\n%[3]s\\endhead\n", fitted.columns(t, true), caption, header)
 	w.printf("%s\\bottomrule\n\\end{longtable}\n%s}\n", &body, note)
 }
 
@@ -108,29 +112,36 @@ func (w *latexWriter) row(cells []string) string {
 	return strings.Join(spelled, " & ") + " \\\\\n"
 }
 
-// fontSize is 9 points, or 8 or 7 for a table that would not fit a line otherwise.
-func fontSize(t document.PaperTable) string {
-	widths, _ := columnWidths(t)
-	switch {
-	case sum(widths) <= lineWidth:
-		return `\small`
-	case 8*sum(widths) <= 9*lineWidth:
-		return `\footnotesize`
-	}
-	return `\scriptsize`
+// A latexFit is how a table fits a line.
+type latexFit struct {
+	font   string
+	widths []int
+	wraps  bool
 }
 
-// alignment specifies the columns. They have fixed widths only if the table would not fit otherwise.
-func alignment(t document.PaperTable) string {
+// fitToLine takes 9 points, or 8 if that spares the table from wrapping, or 7 if it would not fit otherwise.
+func fitToLine(t document.PaperTable) latexFit {
+	if widths, wraps := columnWidths(t, lineWidth); !wraps && sum(widths) <= lineWidth {
+		return latexFit{`\small`, widths, false}
+	}
+	const atEightPoints = lineWidth * 9 / 8
+	widths, wraps := columnWidths(t, atEightPoints)
+	if sum(widths) <= atEightPoints {
+		return latexFit{`\footnotesize`, widths, wraps}
+	}
+	return latexFit{`\scriptsize`, widths, true}
+}
+
+// columns specifies the columns, each with its natural width or with a fixed share of the line.
+func (f latexFit) columns(t document.PaperTable, fixed bool) string {
 	var out strings.Builder
-	widths, wraps := columnWidths(t)
 	for c, numeric := range t.Numeric {
 		natural, ragged := "l", "right"
 		if numeric {
 			natural, ragged = "r", "left"
 		}
-		if wraps {
-			share := float64(widths[c]) / float64(sum(widths))
+		if fixed {
+			share := float64(f.widths[c]) / float64(sum(f.widths))
 			fmt.Fprintf(&out, "\n  >{\\ragged%s\\arraybackslash}p{\\dimexpr %.3f\\linewidth-2\\tabcolsep}", ragged, share-0.0005)
 		} else {
 			out.WriteString(natural)

@@ -125,7 +125,7 @@ func (w *wordWriter) table(t document.PaperTable) {
 	number := mark("begin") + `<w:r><w:instrText xml:space="preserve"> SEQ Table \* ARABIC </w:instrText></w:r>` +
 		mark("separate") + wordRuns(document.Piece{Text: fmt.Sprint(t.Number)}) + mark("end")
 	w.paragraph("Caption", wordRuns(document.Piece{Text: "Table "})+number+wordRuns(document.Piece{Text: ". " + t.Caption}))
-	widths, _ := columnWidths(t)
+	widths, _ := columnWidths(t, lineWidth)
 	total := sum(widths)
 	w.printf(`<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblBorders>`+rule+rule+`</w:tblBorders>`, "top", 8, "bottom", 8)
 	w.printf(`<w:tblCellMar><w:left w:w="60" w:type="dxa"/><w:right w:w="60" w:type="dxa"/></w:tblCellMar>`)
