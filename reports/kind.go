@@ -24,6 +24,7 @@ import (
 
 // Look holds the reader's choices. A summary or a section uses those that apply to it.
 type Look struct {
+	FigureLook
 	Color     *network.Attribute // colours nodes or blocks; nil leaves the choice to the section
 	Threshold *float64           // adds Anderson's graph of the block pairs whose fitted mean is above it
 	Spelling  analysis.Spelling  // how the reader would type an option

@@ -53,10 +53,10 @@ func ComparisonSummary(c *comparison) *document.Section {
 }
 
 // ComparisonSection reports whether the assortativities differ, and which.
-func ComparisonSection(s *document.Section, c *comparison) {
+func ComparisonSection(s *document.Section, c *comparison, look reports.Look) {
 	s.Textf("%s", verdict(c))
-	s.Figure("assortativities", "The assortativity of each run, with its 95% interval. Runs on the same nodes vary together, "+
-		"so they can differ although their intervals overlap.", coefficientChart(c).Draw())
+	look.Figure(s, "assortativities", "The assortativity of each run, with its 95% interval. Runs on the same nodes vary "+
+		"together, so they can differ although their intervals overlap.", coefficientChart(c))
 	s.KeyTable("The assortativity of each run.", readableCoefficients(c), "")
 	s.KeyTable("Each difference, as the second run less the first, with its 95% interval and adjusted p-value.",
 		readableDifferences(c), "")
@@ -144,7 +144,7 @@ func coefficientChart(c *comparison) figures.Chart {
 	}
 	return figures.Chart{
 		X:      figures.Axis{Label: "assortativity", Include: []float64{0}},
-		Y:      figures.Axis{Categories: seq.Map(c.Runs, func(r coefficient) string { return r.Name })},
+		Y:      figures.Axis{Label: "run", Categories: seq.Map(c.Runs, func(r coefficient) string { return r.Name })},
 		Series: []figures.Series{points}, Rules: []figures.Rule{{Vertical: true}}, Width: 0.75 * figures.Page,
 	}
 }

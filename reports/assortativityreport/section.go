@@ -36,7 +36,7 @@ func Section(s *document.Section, net *network.Network, by []string, mixing *com
 		communityreport.EdgeMeasure(net)),
 		reports.Headed(groupTable(m), nil), "")
 	if m.Matrix != nil {
-		mixingFigure(s, net, m)
+		mixingFigure(s, net, m, look)
 	}
 	methods := fmt.Sprintf("With $κᵣₛ$ the share of edges that run from group $r$ to group $s$, and $κᵣ₊$ and $κ₊ᵣ$ its "+
 		"sums over a row and a column, "+
@@ -82,7 +82,7 @@ func intervalCell(low, high analysis.Float) table.Value {
 	return table.Text(prose.Interval(low, high))
 }
 
-func mixingFigure(s *document.Section, net *network.Network, m *community.Mixing) {
+func mixingFigure(s *document.Section, net *network.Network, m *community.Mixing, look reports.Look) {
 	out, in := make([]float64, m.Blocks), make([]float64, m.Blocks)
 	groups := seq.Indices(m.Blocks)
 	for r, row := range m.Matrix {
@@ -92,11 +92,14 @@ func mixingFigure(s *document.Section, net *network.Network, m *community.Mixing
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b int) int { return cmp.Compare(m.Groups[b].Size, m.Groups[a].Size) })
-	groups = slices.Sorted(slices.Values(groups[:min(m.Blocks, partitionreport.NamedBlocks)]))
+	order := look.Arrange(min(m.Blocks, partitionreport.NamedBlocks), func(k int) reports.Sortable {
+		return reports.Sortable{Label: m.Names[groups[k]], Size: m.Groups[groups[k]].Size}
+	})
+	groups = seq.Map(order, func(k int) int { return groups[k] })
 	names := seq.Map(groups, func(r int) string { return m.Names[r] })
 	panel := func(title, legend string, value func(r, c int) float64) figures.HeatMap {
 		return figures.HeatMap{
-			Title: title, Legend: legend, Rows: names, Columns: names, Print: true, Width: figures.Page / 2,
+			Title: title, Legend: legend, Rows: names, Columns: names, RowLabel: "group", ColumnLabel: "group",
 			Value: func(r, c int) float64 { return 100 * value(groups[r], groups[c]) },
 		}
 	}
@@ -118,9 +121,9 @@ func mixingFigure(s *document.Section, net *network.Network, m *community.Mixing
 	excess := func(r, c int) float64 { return m.Matrix[r][c] - out[r]*in[c] }
 	observed := panel("Observed", "% of the "+communityreport.EdgeMeasure(net), func(r, c int) float64 { return m.Matrix[r][c] })
 	if m.Adjusted { // the products of the margins are not what the degrees predict
-		s.Figure("mixing", caption, observed.Draw())
+		look.Figure(s, "mixing", caption, observed)
 		return
 	}
 	difference := panel("Observed minus expected", "percentage points", excess)
-	s.Figure("mixing", caption, figures.Grid(2, observed.Draw(), difference.Draw()))
+	look.Figure(s, "mixing", caption, figures.Grid(2, observed, difference))
 }

@@ -12,7 +12,6 @@ import (
 	"blockfit/analysis/table"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -333,26 +332,26 @@ func (c comparison) change(s *document.Section) {
 	if len(c.Fits) > 20 {
 		columns = 1 + analysis.OneIf(len(c.Fits) <= 40 || count > 6)
 	}
-	var panels []*canvas.Canvas
+	var panels []figures.Chart
 	for _, t := range terms[:min(len(terms), mostPanels)] {
-		panels = append(panels, c.periodChart(c.termName(t.Name), "coefficient", t.Shift, columns))
+		panels = append(panels, c.periodChart(c.termName(t.Name), "coefficient"+unitOf(t.Name), t.Shift))
 	}
 	for _, p := range pairs[:min(len(pairs), mostPanels-len(panels))] {
-		panels = append(panels, c.periodChart(c.pairName(c.Test.Shape, p.R, p.S), "φ", p.Shift, columns))
+		panels = append(panels, c.periodChart(c.pairName(c.Test.Shape, p.R, p.S), "φ", p.Shift))
 	}
 	if count > 0 {
-		caption := "What has changed, run by run, with the runs that stand out in orange. The 95% intervals serve to compare " +
+		caption := "What has changed, run by run. The 95% intervals serve to compare " +
 			"the runs, so they leave out the uncertainty that the same nodes bring to all. φ is net of the blocks’ activity, " +
 			"as the unchanged pairs show it."
-		s.Figure("by-period", caption+c.firstOf(count, "periods"), figures.Grid(columns, panels...))
+		c.look.Figure(s, "by-period", caption+c.firstOf(count, "periods"), figures.Grid(columns, panels...))
 	}
 	c.changeTables(s, document.MaxRows)
 }
 
-func (c comparison) periodChart(title, quantity string, shift blockmodel.Shift, columns int) *canvas.Canvas {
+func (c comparison) periodChart(title, quantity string, shift blockmodel.Shift) figures.Chart {
 	line := figures.Series{Color: figures.Faint}
-	inside := figures.Series{Mark: figures.Points, Color: figures.Category(1)}
-	outside := figures.Series{Mark: figures.Points, Color: figures.Category(0)}
+	inside := figures.Series{Mark: figures.Points, Color: figures.Category(1), Name: "those that stand out"}
+	outside := figures.Series{Mark: figures.Points, Color: figures.Category(0), Hollow: true, Name: "the rest"}
 	for fit, period := range shift.Periods {
 		series := &outside
 		if shift.First <= fit && fit <= shift.Last {
@@ -365,9 +364,9 @@ func (c comparison) periodChart(title, quantity string, shift blockmodel.Shift, 
 		}
 	}
 	return figures.Chart{
-		Title: title, X: figures.Axis{Categories: c.periods()}, Y: figures.Axis{Label: quantity},
-		Series: []figures.Series{line, outside, inside}, Width: figures.Page / float64(columns), Height: 150,
-	}.Draw()
+		Title: title, X: figures.Axis{Label: "run", Categories: c.periods()}, Y: figures.Axis{Label: quantity},
+		Series: []figures.Series{line, outside, inside}, Legend: "Runs", Height: 150,
+	}
 }
 
 func (c comparison) changeMethod() string {

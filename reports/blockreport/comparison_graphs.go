@@ -21,9 +21,8 @@ func (c comparison) refitted() bool {
 }
 
 func (c comparison) graphs(s *document.Section) {
-	const rowsInAFigure = 4
 	l := c.lists[c.results[0].Shape]
-	graphs, layout := make([]figures.BlockGraph, len(c.results)), []figures.Link{}
+	graphs, layout := make(figures.BlockGraphs, len(c.results)), []figures.Link{}
 	for fit, r := range c.results {
 		graphs[fit] = l.ownGraph(c.Fits[fit].Name, r)
 		layout = append(layout, seq.Filter(graphs[fit].Links, func(link figures.Link) bool { return !link.Faint })...)
@@ -31,13 +30,7 @@ func (c comparison) graphs(s *document.Section) {
 	graphs[0].Layout = layout
 	caption := "The lasso’s reduced graph of each run, on one layout and one scale. The discs show the run’s own block sizes, " +
 		"and a block that it lacks leaves a gap."
-	for page, figure := range figures.BlockGraphPages(rowsInAFigure, graphs) {
-		if page == 0 {
-			s.Figure("reduced-graphs", caption, figure)
-		} else {
-			s.Figure(fmt.Sprint("reduced-graphs-", page+1), "The reduced graphs, continued.", figure)
-		}
-	}
+	c.look.Figure(s, "reduced-graphs", caption, graphs)
 	if len(c.Pairs) == 0 {
 		return
 	}
@@ -45,8 +38,8 @@ func (c comparison) graphs(s *document.Section) {
 	if len(c.Fits) == 2 && slices.ContainsFunc(c.Pairs, differs) {
 		changes := c.changeGraph()
 		changes.Layout = layout
-		s.Figure("changes", "The lasso’s edges on the shared blocks that were kept, gained and lost, each as wide as its "+
-			"larger φ. None of these differences is tested.", changes.Draw())
+		c.look.Figure(s, "changes", "The lasso’s edges on the shared blocks that were kept, gained and lost, each as wide "+
+			"as its larger φ. None of these differences is tested.", changes)
 	}
 	c.differingPairs(s)
 }

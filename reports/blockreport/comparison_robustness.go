@@ -10,7 +10,6 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -20,7 +19,7 @@ const mostPanels = 24
 
 // A quantity is a term, or the phi of a pair, with its ML estimate in each fit that has it.
 type quantity struct {
-	name                string
+	name, axis          string
 	estimate, low, high []analysis.Float
 	finding             []bool
 }
@@ -56,10 +55,10 @@ func (q quantity) fragile() bool {
 // quantities lists the terms and then the pairs that are findings in some specification, the fragile ones first.
 func (c comparison) quantities() (all []quantity) {
 	for _, t := range c.Terms {
-		all = append(all, quantity{c.termName(t.Name), t.ML, t.Low, t.High, t.Finding})
+		all = append(all, quantity{c.termName(t.Name), "coefficient" + unitOf(t.Name), t.ML, t.Low, t.High, t.Finding})
 	}
 	for _, f := range c.Findings {
-		all = append(all, quantity{c.pairName(f.Shape, f.R, f.S), f.Phi, f.Low, f.High, f.Finding})
+		all = append(all, quantity{c.pairName(f.Shape, f.R, f.S), "φ", f.Phi, f.Low, f.High, f.Finding})
 	}
 	slices.SortStableFunc(all[len(c.Terms):], func(a, b quantity) int {
 		return analysis.OneIf(b.fragile()) - analysis.OneIf(a.fragile())
@@ -158,7 +157,7 @@ func (c comparison) robustness(s *document.Section) {
 
 // coefficientPlot draws a panel for each quantity, with a row for each fit.
 func (c comparison) coefficientPlot(s *document.Section, name, caption string, all []quantity) {
-	var panels []*canvas.Canvas
+	var panels []figures.Chart
 	columns := panelColumns(len(all))
 	for _, q := range all[:min(len(all), mostPanels)] {
 		found := figures.Series{Mark: figures.Points, Color: figures.Category(0)}
@@ -175,12 +174,13 @@ func (c comparison) coefficientPlot(s *document.Section, name, caption string, a
 			series.Low, series.High = append(series.Low, float64(low)), append(series.High, float64(high))
 		}
 		panels = append(panels, figures.Chart{
-			Title: q.name, Y: figures.Axis{Categories: c.periods()}, Series: []figures.Series{found, others},
-			Rules: []figures.Rule{{Vertical: true}}, Width: figures.Page / float64(columns),
+			Title: q.name, X: figures.Axis{Label: q.axis}, Y: figures.Axis{Label: "run", Categories: c.periods()},
+			Series: []figures.Series{found, others},
+			Rules:  []figures.Rule{{Vertical: true}},
 			Height: min(18*float64(len(c.Fits))+10, 400),
-		}.Draw())
+		})
 	}
-	s.Figure(name, caption+", with 95% intervals where a run has them. A filled point is a finding."+c.familyRemark(),
+	c.look.Figure(s, name, caption+", with 95% intervals where a run has them. A filled point is a finding."+c.familyRemark(),
 		figures.Grid(columns, panels...))
 }
 

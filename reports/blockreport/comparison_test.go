@@ -120,7 +120,7 @@ func TestEveryPeriodOfASeriesIsDrawn(t *testing.T) {
 	}
 	page := compared(t, strings.Join(names, " "), fits...).section(t)
 	page.Says("The 14 runs from day/1 to day/14 differ", "from day/10 on as before")
-	reporttest.Contains(t, page.Figure("reduced-graphs-2"), "14: 7 edges")
+	reporttest.Contains(t, page.Figure("reduced-graphs"), "(n) day/14: 7 edges")
 }
 
 func TestSpecificationsGetARobustnessTable(t *testing.T) {

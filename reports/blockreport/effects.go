@@ -12,7 +12,6 @@ import (
 	"blockfit/analysis/table"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 )
 
@@ -65,7 +64,7 @@ func (k *knownBlocks) blockEffects(s *document.Section, d side) {
 	}
 	words, ml, lasso := k.effectWords(d), gamma(k.ML, false), gamma(k.Lasso.Estimates, k.Lasso.Diverges)
 	caption := fmt.Sprintf("The %s, which sum to zero. Members of a block further to the right %s.", words.name, words.meaning)
-	s.Figure(words.figure, caption, estimatesChart(d.axis(words.symbol), ml, lasso))
+	k.look.Figure(s, words.figure, caption, estimatesChart(d.effectAxis(words.symbol), "block", ml, lasso))
 	headings := []string{"Block", "Nodes", "ML " + words.symbol, "Lasso " + words.symbol}
 	s.Table("The "+words.name+".", table.Of(seq.Indices(len(d.blocks)), headings, func(at int) []table.Value {
 		b := k.list[d.blocks[at]]
@@ -94,10 +93,11 @@ func (k *knownBlocks) nodeEffects(s *document.Section, d side) {
 	}
 	s.Textf("%s In the ML fit, %s runs from %s to %s.",
 		meaning, subject, document.Number(least.Estimate), document.Number(most.Estimate))
-	s.Figure(words.figure, "The "+words.name+" of the ML fit, by block. They sum to zero.", k.nodeEffectChart(d, words.symbol))
+	caption := "The " + words.name + " of the ML fit, by block. They sum to zero."
+	k.look.Figure(s, words.figure, caption, k.nodeEffectChart(d, words.symbol))
 }
 
-func (k *knownBlocks) nodeEffectChart(d side, symbol string) *canvas.Canvas {
+func (k *knownBlocks) nodeEffectChart(d side, symbol string) figures.Chart {
 	const mostDrawn = 1200
 	members, effects := make([][]blockmodel.Effect, len(k.list)), d.effects(k.ML)
 	for _, at := range k.discsOfNodes(d) {
@@ -125,8 +125,8 @@ func (k *knownBlocks) nodeEffectChart(d side, symbol string) *canvas.Canvas {
 		}
 	}
 	return figures.Chart{
-		X: figures.Axis{Label: d.axis(symbol)}, Y: figures.Axis{Categories: k.labels(d.blocks)},
-		Rules: []figures.Rule{{Vertical: true}}, Width: 620,
+		X: figures.Axis{Label: d.effectAxis(symbol)}, Y: figures.Axis{Label: "block", Categories: k.labels(d.blocks)},
+		Rules: []figures.Rule{{Vertical: true}}, Width: 620, Legend: "Effects",
 		Series: seq.Filter([]figures.Series{nodes, summary}, func(s figures.Series) bool { return s.X != nil }),
-	}.DrawFolded()
+	}
 }

@@ -23,11 +23,13 @@ var (
 func (k *knownBlocks) pairMap(title, legend string, phi []blockmodel.Phi, value func(*blockmodel.Phi) float64) figures.HeatMap {
 	rows, columns := k.rowsAndColumns()
 	at := func(row, column int) blockPair { return k.pair(rows.blocks[row], columns.blocks[column]) }
+	marksEmpty := 2*k.EmptyPairs <= len(k.pairs) // dots on most cells would hide the colours
+	markedAs := map[bool]string{true: "a pair with no " + k.tie(), false: "a pair with any " + k.tie()}[marksEmpty]
 	return figures.HeatMap{
-		Title: title, Legend: legend, Print: max(len(rows.blocks), len(columns.blocks)) <= 10,
-		Rows: k.labels(rows.blocks), RowLabel: rows.heading, Columns: k.labels(columns.blocks), ColumnLabel: columns.heading,
+		Title: title, Legend: legend, MarkedAs: markedAs,
+		Rows: k.labels(rows.blocks), RowLabel: rows.title(), Columns: k.labels(columns.blocks), ColumnLabel: columns.title(),
 		Value:  func(row, column int) float64 { return value(&phi[at(row, column).cell]) },
-		Marked: func(row, column int) bool { return at(row, column).ml.Edges == 0 },
+		Marked: func(row, column int) bool { return (at(row, column).ml.Edges == 0) == marksEmpty },
 		Hover: func(row, column int) string {
 			p := at(row, column)
 			if len(rows.blocks)*len(columns.blocks) <= 44*44 || phi[p.cell].Joined() {
@@ -64,18 +66,16 @@ func (k *knownBlocks) interactions(s *document.Section) {
 	if k.Ordered() {
 		relative = "Each row and each column sums to zero, so a colour is relative to both."
 	}
-	caption := "The interactions φ, on one scale: red is positive, blue is negative and white is exactly zero. " +
-		relative + " The lasso’s zeros and blue cells are no evidence of indifference or avoidance."
+	words := k.look.Palette.Words()
+	caption := "The interactions φ, on one scale: " + words.Above + " is positive, " + words.Below + " is negative and white " +
+		"is exactly zero. " + relative + " The lasso’s zeros and negative cells are no evidence of indifference or avoidance."
 	if k.Lasso.Diverges {
-		caption += " Grey is a lasso estimate that grows without limit."
-	}
-	if k.EmptyPairs > 0 && !ml.Print {
-		caption += " A dot marks a pair with no " + k.tie() + "."
+		caption += " A lasso estimate that grows without limit is " + words.Missing + "."
 	}
 	if lowest < -limit {
-		caption += " The darkest blue also stands for lower values, down to " + prose.Roughly(lowest) + "."
+		caption += " The darkest negative shade also stands for lower values, down to " + prose.Roughly(lowest) + "."
 	}
-	s.Figure("phi", caption, figures.HeatMaps(ml, lasso))
+	k.look.Figure(s, "phi", caption, figures.Grid(2, ml, lasso))
 	if k.Plain() {
 		k.plainRates(s)
 	}
@@ -112,13 +112,12 @@ func (k *knownBlocks) members(s *document.Section) {
 
 // plainRates shows each pair's share of tied dyads, b_rs. In the plain blockmodel these are the ML estimates.
 func (k *knownBlocks) plainRates(s *document.Section) {
-	rates := k.pairMap("Probability of a tie", "probability", k.ML.Phi, (*blockmodel.Phi).Rate)
+	rates := k.pairMap("", "probability of a tie", k.ML.Phi, (*blockmodel.Phi).Rate)
 	rows, columns := k.rowsAndColumns()
 	rates.Hover = func(row, column int) string {
 		return k.pair(rows.blocks[row], columns.blocks[column]).name + ": " + document.Number(rates.Value(row, column))
 	}
-	rates.Print = true
-	s.Figure("rates", "The plain blockmodel’s ML estimates: the share of each pair’s dyads that are tied.", rates.Draw())
+	k.look.Figure(s, "rates", "The plain blockmodel’s ML estimates: the share of each pair’s dyads that are tied.", rates)
 	pairs := slices.Clone(k.pairs)
 	slices.SortStableFunc(pairs, func(a, b blockPair) int { return cmp.Compare(b.ml.Rate(), a.ml.Rate()) })
 	headings := []string{"Pair", "Probability", "Ties", "Dyads"}
@@ -133,9 +132,9 @@ func (k *knownBlocks) adjacency(s *document.Section) {
 	rows, columns := k.rowsAndColumns()
 	matrix := figures.Adjacency{Network: k.net, Blocks: k.discsOfNodes(rows), Labels: k.labels(k.order)}
 	caption := "The observed " + k.tie() + "s among the fitted nodes, which are ordered by block and then by falling degree."
+	matrix.RowLabel, matrix.ColumnLabel = rows.title(), columns.title()
 	if k.Ordered() {
 		matrix.ColumnBlocks = k.discsOfNodes(columns)
-		matrix.RowLabel, matrix.ColumnLabel = rows.heading, columns.heading
 	} else {
 		matrix.Network = k.net.Undirected()
 	}
@@ -146,10 +145,10 @@ func (k *knownBlocks) adjacency(s *document.Section) {
 		caption += " A cell pools neighbouring nodes."
 	}
 	if k.Unobserved > 0 {
-		caption += " A cell of which no pair was observed is grey."
+		caption += " A cell of which no pair was observed is pale grey."
 	}
 	if !k.counts() {
 		matrix.Network = matrix.Network.Unweighted()
 	}
-	s.Figure("adjacency", caption, matrix.Draw())
+	k.look.Figure(s, "adjacency", caption, matrix)
 }

@@ -2,6 +2,7 @@ package blockreport
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,13 +22,20 @@ var chosenColor, disputedColor = figures.Category(0), figures.Category(1)
 func (k *knownBlocks) graph(title, legend string, link func(blockPair) figures.Link) figures.BlockGraph {
 	g := k.discs()
 	g.Title, g.Legend, g.Links = title, legend, k.links(link)
+	if k.crossed() && !k.twoMode() {
+		g.GroupsOf = k.options.By[0]
+	}
 	if k.look.Color != nil {
+		g.GroupsOf = k.look.Color.Name
 		commonest, levels := k.commonestLevels(), seq.Indices(len(k.look.Color.Levels))
 		if len(levels) > figures.DistinctColors { // keep the colours for the levels that some block takes
 			levels = seq.Filter(levels, func(level int) bool { return slices.Contains(commonest, level) })
 		}
 		sizes := partition.Sizes(k.look.Color.Codes)
 		levels = seq.Filter(levels, func(level int) bool { return level < len(sizes) && !k.look.Hides(sizes[level]) })
+		slices.SortStableFunc(levels, func(a, b int) int {
+			return analysis.CompareNatural(k.look.Color.Levels[a].String(), k.look.Color.Levels[b].String())
+		})
 		g.Groups = seq.Map(levels, func(level int) string { return k.look.Color.Levels[level].String() })
 		for at, level := range commonest {
 			g.Blocks[at].Group = slices.Index(levels, level)
@@ -79,7 +87,10 @@ func (k *knownBlocks) mlLink(p blockPair) figures.Link {
 		return figures.Link{}
 	}
 	link := edgeLink(p.ml.Estimate, k.Tested(), p.finding())
-	link.Hover = k.phiHover(p, p.ml)
+	link.Hover, link.Crossed = k.phiHover(p, p.ml), !p.lasso.Joined()
+	if link.Crossed && !p.finding() {
+		link.Color, link.Hover = removedKey.Color, link.Hover+", "+removedKey.Label
+	}
 	return link
 }
 
@@ -143,14 +154,17 @@ func (k *knownBlocks) reducedGraphs(s *document.Section) {
 	} else {
 		caption += "Lines widen with φ, and none is tested."
 	}
+	if slices.ContainsFunc(ml.Links, func(l figures.Link) bool { return l.Crossed }) {
+		caption += " A cross in (a) marks an edge that the lasso removed."
+	}
 	if slices.ContainsFunc(k.pairs, blockPair.dropped) {
-		caption += " A cross marks a finding that the lasso dropped, which has the width of its ML estimate."
+		caption += " A finding that it removed is crossed in (b) too, and has the width of its ML estimate."
 	}
 	if k.Lasso.Diverges {
 		caption += " A lasso estimate that grows without limit is drawn as wide as ML’s."
 	}
 	caption += " A disc’s area is the size of its block" + k.colorRemark() + "."
-	s.Figure("reduced-graphs", caption, figures.BlockGraphs(ml, lasso))
+	k.look.Figure(s, "reduced-graphs", caption, figures.BlockGraphs{ml, lasso})
 	k.signs(s)
 	k.edges(s)
 	k.changes(s.Section("What the lasso changed"))
@@ -205,5 +219,33 @@ func (k *knownBlocks) anderson(s *document.Section, threshold float64) {
 		"that gives %s by ML and %s by the lasso. Unlike the reduced graph, it depends on the threshold, and joins blocks "+
 		"that are merely active. It tests nothing.",
 		mean, threshold, document.Count(len(ml.Links), "edge"), document.Integer(len(lasso.Links)))
-	s.Figure("anderson", fmt.Sprintf("Anderson’s graphs at the threshold %g.", threshold), figures.BlockGraphs(ml, lasso))
+	k.look.Figure(s, "anderson", fmt.Sprintf("Anderson’s graphs at the threshold %g.", threshold), figures.BlockGraphs{ml, lasso})
+}
+
+// avoidance draws the pairs whose φ is negative. The test of a finding is one-sided, so none of them is tested.
+func (k *knownBlocks) avoidance(s *document.Section) {
+	sized := figures.Key{Label: "negative φ, not tested", Color: figures.Category(0), Dashed: true}
+	unsized := figures.FaintKey("negative φ of no definite size")
+	graph := func(name string, estimate func(blockPair) *blockmodel.Phi) figures.BlockGraph {
+		link := func(p blockPair) figures.Link {
+			switch phi := estimate(p); {
+			case phi.Estimate >= 0:
+				return figures.Link{}
+			case phi.Edges == 0 || phi.Diverges: // the more dyads without an edge, the more that says
+				return figures.Link{Weight: math.Log1p(float64(phi.Dyads)), Faint: true, Hover: k.phiHover(p, phi)}
+			default:
+				return figures.Link{Weight: -phi.Estimate, Color: sized.Color, Dashed: true, Hover: k.phiHover(p, phi)}
+			}
+		}
+		g := k.graph(name, "−φ", link)
+		g.Title, g.Grey, g.PerBlock = name+": "+document.Count(len(g.Links), "pair"), true, 1
+		g.Keys = usedKeys(g, sized, unsized)
+		return g
+	}
+	ml := graph("Maximum likelihood", func(p blockPair) *blockmodel.Phi { return p.ml })
+	lasso := graph("Adaptive lasso", func(p blockPair) *blockmodel.Phi { return p.lasso })
+	k.look.Figure(s, "avoidance", "The pairs whose interaction φ is negative, on the layout of the reduced graphs. This is "+
+		"description, and no evidence that blocks avoid each other: nothing here is tested, and since φ sums to zero, a block’s "+
+		"cohesion alone makes its other pairs negative. A pair with no "+k.tie()+", or whose estimate falls without limit, "+
+		"is faint.", figures.BlockGraphs{ml, lasso})
 }

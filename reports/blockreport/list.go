@@ -1,6 +1,7 @@
 package blockreport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,7 +9,6 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
-	"blockfit/reports/prose"
 )
 
 // A blockList is known blocks with the order in which a reader would sort them. With two modes it lists those of the first and
@@ -39,7 +39,9 @@ func newBlockList(table blockmodel.Table, blocks []blockmodel.Block, look report
 	for index, block := range blocks {
 		l.list = append(l.list, listedBlock{Block: block, index: index})
 	}
-	l.order = prose.ReadingOrder(seq.Map(blocks, func(b blockmodel.Block) string { return b.Label }))
+	l.order = look.Arrange(len(blocks), func(r int) reports.Sortable {
+		return reports.Sortable{Label: blocks[r].Label, Group: blocks[r].Group, Size: blocks[r].Size}
+	})
 	among := func(side []int) []int {
 		return seq.Filter(l.order, func(r int) bool { return !l.directed() || slices.Contains(side, r) })
 	}
@@ -55,9 +57,16 @@ func newBlockList(table blockmodel.Table, blocks []blockmodel.Block, look report
 // addMode lists the blocks of one mode. Only with two modes can a block be one node, whose own value its label then is.
 func (l *blockList) addMode(mode int, indices []int, blocks []blockmodel.Block, look reports.Look) {
 	var named, unnamed []listedBlock
-	for _, at := range prose.ReadingOrder(seq.Map(indices, func(index int) string { return blocks[index].Label })) {
-		b := listedBlock{blocks[indices[at]], indices[at], mode}
+	listed := seq.Map(indices, func(index int) listedBlock {
+		b := listedBlock{blocks[index], index, mode}
 		b.Size = [2]int{b.Senders, b.Receivers}[mode]
+		return b
+	})
+	sortable := func(at int) reports.Sortable {
+		return reports.Sortable{Label: listed[at].Label, Group: listed[at].Group, Size: listed[at].Size}
+	}
+	for _, at := range look.Arrange(len(listed), sortable) {
+		b := listed[at]
 		if look.Hides(b.Size) {
 			l.unnamed++
 			b.Label = fmt.Sprint("unnamed ", l.unnamed)
@@ -140,18 +149,19 @@ func (l blockList) discs() figures.BlockGraph {
 	g := figures.BlockGraph{Directed: l.directed()}
 	switch {
 	case l.twoMode():
-		g.Groups = modeNames[:]
+		g.Groups, g.GroupsOf = modeNames[:], "Blocks"
 	case l.crossed():
-		g.Groups = l.groups
-	case len(l.list) > figures.DistinctColors: // repeated colours would suggest groups that do not exist
-		g.Groups = []string{""}
+		g.Groups, g.GroupsOf = l.groups, "Group"
 	}
 	g.Blocks = seq.Map(l.order, func(r int) figures.Block {
 		b := l.list[r]
 		if l.twoMode() {
 			return figures.Block{Label: b.Label, Size: b.Size, Group: b.mode, Mode: b.mode}
 		}
-		return figures.Block{Label: b.Label, Size: b.Size, Group: max(0, slices.Index(g.Groups, b.Group))}
+		if g.Groups == nil {
+			return figures.Block{Label: b.Label, Size: b.Size, Group: slices.Index(l.order, r)}
+		}
+		return figures.Block{Label: b.Label, Size: b.Size, Group: slices.Index(g.Groups, b.Group)}
 	})
 	return g
 }
@@ -173,16 +183,28 @@ func edgeLink(weight float64, tested, finding bool) figures.Link {
 
 var untestedKey = figures.Key{Label: "an estimate, not tested", Color: figures.Muted, Dashed: true}
 
+var (
+	findingKey = figures.Key{Label: "a finding", Color: figures.Muted, Width: 2.5}
+	droppedKey = figures.Key{Label: "a finding that the lasso dropped", Color: figures.Muted, Width: 2.5, Crossed: true}
+	removedKey = figures.Key{Label: "removed by the lasso", Color: figures.Removed, Width: 0.9, Dashed: true, Crossed: true}
+)
+
+// usedKeys keeps the keys that some link of the graph looks like.
+func usedKeys(g figures.BlockGraph, keys ...figures.Key) []figures.Key {
+	return seq.Filter(keys, func(key figures.Key) bool {
+		return slices.ContainsFunc(g.Links, func(l figures.Link) bool {
+			sameForm := l.Crossed == key.Crossed && (l.Faint || l.Dashed) == key.Dashed
+			return sameForm && (key.Crossed || cmp.Or(l.Color, figures.FaintKey("").Color) == key.Color)
+		})
+	})
+}
+
 // withEdgeKeys explains the kinds of [edgeLink] that a graph has.
 func withEdgeKeys(g figures.BlockGraph, tested bool) figures.BlockGraph {
+	g.Keys = []figures.Key{findingKey}
 	if !tested {
-		g.Keys = append(g.Keys, untestedKey)
+		g.Keys = []figures.Key{untestedKey}
 	}
-	if slices.ContainsFunc(g.Links, func(l figures.Link) bool { return l.Faint }) {
-		g.Keys = append(g.Keys, figures.FaintKey("not a finding"))
-	}
-	if slices.ContainsFunc(g.Links, func(l figures.Link) bool { return l.Crossed }) {
-		g.Keys = append(g.Keys, figures.Key{Label: "× a finding that the lasso dropped"})
-	}
+	g.Keys = append(g.Keys, usedKeys(g, figures.FaintKey("not a finding"), removedKey, droppedKey)...)
 	return g
 }

@@ -18,6 +18,9 @@ func Section(s *document.Section, net *network.Network, o blockmodel.Options, r 
 	if k.Interacts() {
 		k.reducedGraphs(s.Section("Reduced graphs"))
 	}
+	if look.Avoidance && k.Interacts() {
+		k.avoidance(s.Section("Negative interactions"))
+	}
 	if look.Threshold != nil {
 		k.anderson(s.Section("Anderson’s graph"), *look.Threshold)
 	}

@@ -191,8 +191,8 @@ func TestAFindingThatTheLassoDroppedStands(t *testing.T) {
 	f.Result.Lasso.Phi[network.PairIndex(0, 1)].Estimate = 0
 	opening(t, f).Says(before, "A – B")
 	page := section(t, f)
-	page.Says("A cross marks", "dropped findings, which stand all the same: A – B.")
-	reporttest.Contains(t, page.Figure("reduced-graphs"), "× a finding that the lasso dropped", "A – B: φ = 0 (a finding)")
+	page.Says("A cross in (a) marks", "dropped findings, which stand all the same: A – B.")
+	reporttest.Contains(t, page.Figure("reduced-graphs"), ">a finding that the lasso dropped", "A – B: φ = 0 (a finding)")
 }
 
 func TestRatesThatContradictAFindingSaySo(t *testing.T) {

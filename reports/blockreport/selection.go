@@ -40,8 +40,8 @@ func (k *knownBlocks) choice(s *document.Section) {
 		document.Count(len(k.Path), "value"), criterion,
 		document.Number(k.Lasso.Lambda), document.Count(k.Lasso.DF, "parameter"), document.Number(k.Lasso.BIC))
 	if len(k.Path) > 1 {
-		s.Figure("path", "The lasso path. Left: "+criterion+" as the penalty falls. Right: near the minimum.",
-			figures.Grid(2, k.wholePath().Draw(), k.nearMinima().Draw()))
+		k.look.Figure(s, "path", "The lasso path: "+criterion+" as the penalty falls (a), and near its minimum (b).",
+			figures.Grid(2, k.wholePath(), k.nearMinima()))
 	}
 }
 
@@ -64,11 +64,12 @@ func (k *knownBlocks) wholePath() figures.Chart {
 // nearMinima draws each criterion, less its least value, over the steps around the one that it chose.
 func (k *knownBlocks) nearMinima() figures.Chart {
 	window := 12 * math.Log(float64(k.Dyads)) // what 12 parameters add to BIC
-	chart := figures.Chart{Title: "Near the minimum", X: penaltyAxis, Y: figures.Axis{Label: "above its least value"}}
+	chart := figures.Chart{Title: "Near the minimum", Legend: "Criterion", X: penaltyAxis}
+	chart.Y.Label = criterionName(k.Criteria[0]) + " above its least value"
 	for c, choice := range k.Criteria {
 		line := figures.Series{Color: figures.Category(c)}
 		if len(k.Criteria) > 1 {
-			line.Name = criterionName(choice)
+			line.Name, chart.Y.Label = criterionName(choice), "deviance above the least"
 		}
 		above := func(step int) float64 { return choice.Values[step] - choice.Values[choice.Step] }
 		from, to := choice.Step, choice.Step
@@ -143,7 +144,7 @@ func (k *knownBlocks) agreement(s *document.Section) {
 	})
 	g.Keys = []figures.Key{{Label: "all criteria", Color: chosenColor, Width: 4}, {Label: "only some", Color: disputedColor}}
 	g.Grey = true
-	s.Figure("criteria", "The edges on which the criteria agree, and those on which they differ.", g.Draw())
+	k.look.Figure(s, "criteria", "The edges on which the criteria agree, and those on which they differ.", g)
 	t := pairTable(disputed)
 	for _, choice := range k.Criteria {
 		joins := joinedIn(choice.Reduced)

@@ -1,8 +1,8 @@
 package blockreport
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"blockfit/analysis/blockmodel"
 )
@@ -38,8 +38,16 @@ func (l blockList) rowsAndColumns() (rows, columns side) {
 	return sides[0], sides[len(sides)-1]
 }
 
-// axis labels a quantity of the side.
-func (d side) axis(quantity string) string { return strings.TrimSpace(d.heading + " " + quantity) }
+// title heads an axis along which the side's blocks lie.
+func (d side) title() string { return cmp.Or(d.heading, "block") }
+
+// effectAxis titles an axis of the side's effects, which have a symbol only if there is one side.
+func (d side) effectAxis(symbol string) string {
+	if d.heading == "" {
+		return "effect " + symbol
+	}
+	return d.heading + " effect"
+}
 
 // effects returns those of the side's blocks in the result's order, or of its nodes in the network's.
 func (d side) effects(e blockmodel.Estimates) []blockmodel.Effect {

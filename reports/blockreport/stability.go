@@ -35,8 +35,8 @@ func (k *knownBlocks) stability(s *document.Section) {
 		"evidence: the draws take the fit as true and the dyads as independent, and an edge that only the constraint makes "+
 		"can be perfectly stable.%s",
 		document.Count(k.Bootstrap.Count, "network"), source, refitProblems(k.Bootstrap.Refits, "draw"))
-	s.Figure("stability", "The lasso’s edges, and other pairs that are edges in at least "+prose.Percent(shown)+" of refits.",
-		g.Draw())
+	k.look.Figure(s, "stability",
+		"The lasso’s edges, and other pairs that are edges in at least "+prose.Percent(shown)+" of refits.", g)
 	varying := k.strongest(func(p blockPair) bool { return isShown(p) && (*p.lasso.Stability < 1 || !p.lasso.Joined()) })
 	s.Table("Those pairs, less the lasso’s edges that every refit keeps.",
 		pairTable(varying, table.ColumnOf("Stability", varying, func(p blockPair) table.Value {

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"blockfit/analysis/blockmodel"
 	"blockfit/analysis/table"
 	"blockfit/analysis/terms"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -184,18 +184,12 @@ func (k *knownBlocks) terms(s *document.Section) {
 		return table.Text(contrasts[t.Name].dyad + ", against " + contrasts[t.Name].reference)
 	})
 	columns := append(k.termColumns(), words)
-	ml, lasso := k.plainlyNamed(k.ML.Terms), k.plainlyNamed(k.Lasso.Terms)
+	ml := k.plainlyNamed(k.ML.Terms)
 	columns[0] = table.ColumnOf("Term", ml, func(t blockmodel.Term) table.Value { return table.Text(t.Name) })
 	s.Table("The terms, each in its own unit. The ratio is exp of the ML estimate. A lasso estimate of zero is no evidence "+
 		"that a term has no effect. "+intercept+".",
 		table.Table{Rows: len(k.ML.Terms), Columns: columns})
-	shown := min(len(k.ML.Terms), document.MaxRows)
-	caption := "The terms by ML and by the lasso. "
-	if k.Tested() {
-		caption = "The terms by ML, with 95% intervals, and by the lasso. "
-	}
-	s.Figure("terms", caption+"Their units differ, so compare each only with zero.",
-		estimatesChart("estimate", ml[:shown], lasso[:shown]))
+	k.termsFigure(s)
 }
 
 // plainlyNamed returns the terms under the names that a reader sees.
@@ -220,11 +214,47 @@ func estimatePoints(series figures.Series, parameters []blockmodel.Term, shift f
 }
 
 // estimatesChart sets the two estimates of each parameter one above the other.
-func estimatesChart(axis string, ml, lasso []blockmodel.Term) *canvas.Canvas {
+func estimatesChart(axis, rows string, ml, lasso []blockmodel.Term) figures.Chart {
+	names := seq.Map(ml, func(t blockmodel.Term) string { return t.Name })
 	series := []figures.Series{estimatePoints(mlPoints, ml, -0.15), estimatePoints(lassoPoints, lasso, 0.15)}
 	return figures.Chart{
-		X: figures.Axis{Label: axis}, Y: figures.Axis{Categories: seq.Map(ml, func(t blockmodel.Term) string { return t.Name })},
+		X: figures.Axis{Label: axis}, Y: figures.Axis{Label: rows, Categories: names}, Legend: "Estimator",
 		Series: seq.Filter(series, func(s figures.Series) bool { return s.X != nil }),
 		Rules:  []figures.Rule{{Vertical: true}}, Width: 620,
-	}.DrawFolded()
+	}
+}
+
+// unitOf names what a coefficient is per, or returns "" for one that compares two kinds of dyad.
+func unitOf(name string) string {
+	term, err := terms.Parse(name)
+	measured := []terms.Kind{terms.AbsDiff, terms.NodeCov, terms.NodeOCov, terms.NodeICov, terms.EdgeCov}
+	if err != nil || !slices.Contains(measured, term.Kind) {
+		return ""
+	}
+	return " per unit of " + term.Argument
+}
+
+// termsFigure has a panel for each unit, so that no axis invites a comparison that would mean nothing.
+func (k *knownBlocks) termsFigure(s *document.Section) {
+	var units []string
+	ml, lasso := map[string][]blockmodel.Term{}, map[string][]blockmodel.Term{}
+	namedML, namedLasso := k.plainlyNamed(k.ML.Terms), k.plainlyNamed(k.Lasso.Terms)
+	for at, t := range k.ML.Terms[:min(len(k.ML.Terms), document.MaxRows)] {
+		unit := unitOf(t.Name)
+		if ml[unit] == nil {
+			units = append(units, unit)
+		}
+		ml[unit], lasso[unit] = append(ml[unit], namedML[at]), append(lasso[unit], namedLasso[at])
+	}
+	panels := seq.Map(units, func(unit string) figures.Chart {
+		return estimatesChart("log "+strings.ToLower(k.ratioName())+unit, "term", ml[unit], lasso[unit])
+	})
+	caption := "The terms by ML and by the lasso."
+	if k.Tested() {
+		caption = "The terms by ML, with 95% intervals, and by the lasso."
+	}
+	if len(panels) > 1 {
+		caption += " Each unit has a panel and a scale of its own."
+	}
+	k.look.Figure(s, "terms", caption, figures.Grid(2, panels...))
 }

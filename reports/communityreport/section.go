@@ -34,7 +34,7 @@ func Section(s *document.Section, net *network.Network, options Options, r *comm
 			fmt.Sprintf("%s The modularity is %.4f.", reports.SampleOf(net), r.Modularity))
 	}
 	if r.Baseline != nil && len(r.Baseline.Modularities) > 1 {
-		baselineFigure(s, options, r)
+		baselineFigure(s, options, r, look)
 	}
 	partitionreport.Subsections(s, net, r.Labels, look)
 	s.Methods(methods(net, options, r))
@@ -48,11 +48,11 @@ func EdgeMeasure(net *network.Network) string {
 	return "edges"
 }
 
-func baselineFigure(s *document.Section, options Options, r *community.Result) {
+func baselineFigure(s *document.Section, options Options, r *community.Result, look reports.Look) {
 	random := r.Baseline.Modularities[:min(len(r.Baseline.Modularities), 1000)]
 	chart := figures.Chart{
 		X: figures.Axis{Label: "modularity", Include: []float64{0}},
-		Y: figures.Axis{Categories: []string{"this network", "random"}}, Width: 620,
+		Y: figures.Axis{Label: "network", Categories: []string{"this network", "random"}}, Width: 620,
 		Series: []figures.Series{
 			{Mark: figures.Points, X: []float64{r.Observed()}, Y: []float64{0}},
 			{Mark: figures.Points, X: random, Y: slices.Repeat([]float64{1}, len(random)), Color: figures.Muted, Hollow: true},
@@ -62,8 +62,8 @@ func baselineFigure(s *document.Section, options Options, r *community.Result) {
 	if r.Baseline.Quick != nil {
 		found = "that a quick search finds"
 	}
-	s.Figure("baseline", fmt.Sprintf("The modularity %s in the network and in %s.", found, options.Null.RandomNetworks()),
-		chart.Draw())
+	look.Figure(s, "baseline", fmt.Sprintf("The modularity %s in the network and in %s.", found, options.Null.RandomNetworks()),
+		chart)
 }
 
 var methodDescriptions = map[community.Method]string{

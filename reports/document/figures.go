@@ -31,6 +31,15 @@ func (s *Section) namedFigures() []figure {
 	return figures
 }
 
+// Drawings visits the figures in reading order, with their names.
+func (s *Section) Drawings(visit func(name string, drawing *canvas.Canvas) bool) {
+	for _, f := range s.namedFigures() {
+		if !visit(f.name, f.drawing) {
+			return
+		}
+	}
+}
+
 func (f figure) fileName(format canvas.Format) string { return f.name + "." + string(format) }
 
 // Figures encodes every figure.

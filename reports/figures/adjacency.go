@@ -11,7 +11,7 @@ import (
 
 // An Adjacency draws a network's matrix with the nodes ordered by block, and by falling degree within a
 // block. Past [MostBins] nodes, a cell stands for several and shows their density. With two modes, the rows are
-// the first and the columns the second. A cell of which no pair was observed is grey.
+// the first and the columns the second. A cell of which no pair was observed is pale grey.
 type Adjacency struct {
 	Title   string
 	Network *network.Network
@@ -25,30 +25,26 @@ type Adjacency struct {
 // MostBins is the most cells along a side of an [Adjacency].
 const MostBins = 280
 
-// Draw draws the matrix.
-func (a Adjacency) Draw() *canvas.Canvas {
+func (a Adjacency) draw(s sheet) []*canvas.Canvas {
 	width := 620.0
 	if len(a.Labels) > 30 || widest(a.Labels, smallFont) > shortLabel {
 		width = Page
 	}
-	c := newPanel(a.Title, width)
+	c := s.newPanel(a.Title, s.widthOr(width))
 	down := a.order(a.Blocks, 0)
 	across := down
 	if !a.square() {
 		across = a.columnOrder()
 	}
 	if down.nodes == 0 || across.nodes == 0 {
-		return c
+		return []*canvas.Canvas{c}
 	}
 	font := labelFont
-	font.Size = min(11, max(7, 500/float64(len(a.Labels))))
-	origin := canvas.Pt(margin+min(widest(a.Labels, font), longLabel)+gap, c.Height)
-	if a.RowLabel != "" {
-		origin.X += 20
-	}
-	side := width - margin - origin.X
+	font.Size = min(11, max(leastFont, 0.6*c.Width/float64(len(a.Labels))))
+	origin := canvas.Pt(margin+titleRoom(a.RowLabel)+min(widest(a.Labels, font), 0.3*c.Width)+gap, c.Height)
+	side := c.Width - margin - origin.X
 	means := a.binned(down, across)
-	scale, color := densityScale(means)
+	scale, color := densityScale(means, s.Palette)
 	cells := canvas.Cells{
 		Width: side / float64(across.bins), Height: side / float64(down.bins),
 		Columns: across.bins, Colors: make([]canvas.Color, len(means)),
@@ -81,12 +77,12 @@ func (a Adjacency) Draw() *canvas.Canvas {
 		}
 	}
 	c.Draw(borders, canvas.Style{Stroke: Muted.Opacity(0.45), Width: 0.5})
-	addMatrixLabels(c, rows, columns, a.RowLabel, a.ColumnLabel, font)
+	remarks := addMatrixLabels(c, rows, columns, a.RowLabel, a.ColumnLabel, font)
 	if scale.high > scale.low {
 		addColorBar(c, origin.X, a.legend(max(down.nodes, across.nodes) > MostBins), scale, color)
 	}
-	c.Height += margin
-	return c
+	s.finish(c, legend{keys: remarks})
+	return []*canvas.Canvas{c}
 }
 
 var unobservedGrey = Faint.Mix(canvas.Paper, 0.25)
@@ -227,7 +223,7 @@ func (g binGrid) count(dyads *network.Dyads) []int {
 }
 
 // densityScale is logarithmic, since densities and weights span orders of magnitude.
-func densityScale(means []float64) (axisScale, func(float64) canvas.Color) {
+func densityScale(means []float64, palette Palette) (axisScale, func(float64) canvas.Color) {
 	const steps = 16
 	var e extent
 	blank := 0.0
@@ -238,11 +234,14 @@ func densityScale(means []float64) (axisScale, func(float64) canvas.Color) {
 		}
 	}
 	// The emptier the matrix, the darker its lightest colour, so that isolated cells show against the white.
-	lightest := 0.3 * blank / float64(len(means))
+	stops, lightest := blues, 0.3*blank/float64(len(means))
+	if palette.grey { // and darker than a cell that was not observed
+		stops, lightest = greys, 0.45
+	}
 	return axisScale{Axis: Axis{Log: true}, low: e.low, high: e.high}, func(mean float64) canvas.Color {
 		if e.length() == 0 {
-			return ramp(blues, 0.9)
+			return ramp(stops, 0.9)
 		}
-		return ramp(blues, lightest+(1-lightest)*math.Round(steps*(math.Log10(mean)-e.low)/e.length())/steps)
+		return ramp(stops, lightest+(1-lightest)*math.Round(steps*(math.Log10(mean)-e.low)/e.length())/steps)
 	}
 }

@@ -1,10 +1,12 @@
 package figures
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
 )
 
@@ -133,6 +135,14 @@ func tickLabel(value, step float64) string {
 	return strconv.FormatFloat(value, 'f', places(step), 64)
 }
 
+// grouped spells a count with commas between its thousands.
+func grouped(count int) string {
+	if count < 1000 {
+		return strconv.Itoa(count)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(count/1000), count%1000)
+}
+
 // A frame is the area between two axes.
 type frame struct{ x, y axisScale }
 
@@ -150,24 +160,46 @@ func addFrame(c *canvas.Canvas, x, y axisScale, height float64) frame {
 		y.Reversed, spacing = !y.Reversed, 12
 	}
 	yTicks, room := y.ticks(height/spacing), 0.0
+	lines, most := make([][]string, len(yTicks)), 1+analysis.OneIf(height/(float64(len(yTicks))+0.2) > 2.1*smallFont.Size)
 	for k, t := range yTicks {
-		yTicks[k].label = y.tickFont().Fit(t.label, 0.4*c.Width)
-		room = max(room, y.tickFont().Measure(yTicks[k].label))
+		lines[k] = y.tickFont().Wrap(t.label, 0.42*c.Width, most)
+		room = max(room, widest(lines[k], y.tickFont()))
 	}
 	if y.Label != "" {
-		font := labelFont.Aligned(canvas.Middle).Turned(upward)
-		c.Text(canvas.Pt(margin+6, y.to+height/2), labelFont.Fit(y.Label, height+40), font)
-		room = max(room, 24) + 20
+		room = max(room, 16) + writeUpright(c, y.Label, y.to+height/2, height+2*gap)
 	}
 	x.from, x.to = margin+room+gap, c.Width-margin-gap
-	for _, t := range yTicks {
+	for k, t := range yTicks {
 		at := y.at(t.value)
 		c.Draw(canvas.Line(canvas.Pt(x.from, at), canvas.Pt(x.to, at)), canvas.Style{Stroke: grid, Width: 0.8})
-		c.Text(canvas.Pt(x.from-gap, at), t.label, y.tickFont().Aligned(canvas.End))
+		for _, line := range stacked(canvas.Pt(x.from-gap, at), lines[k], y.tickFont().Aligned(canvas.End)) {
+			c.Text(line.At, line.Text, line.Font)
+		}
 	}
 	c.Height = y.from
 	addXAxis(c, x)
 	return frame{x, y}
+}
+
+// writeUpright titles a vertical axis at the left edge, on one line or two, and returns the room that it took.
+func writeUpright(c *canvas.Canvas, title string, middle, length float64) (room float64) {
+	for _, line := range labelFont.Wrap(title, length, 2) {
+		c.Text(canvas.Pt(margin+5+room, middle), line, labelFont.Aligned(canvas.Middle).Turned(upward))
+		room += 14
+	}
+	return room + 4
+}
+
+// addXTitle titles a horizontal axis below what the canvas holds. A long title may be wider than the axis.
+func addXTitle(c *canvas.Canvas, title string, from, to float64) {
+	if title == "" {
+		return
+	}
+	if spare := labelFont.Measure(title) + 1 - (to - from); spare > 0 {
+		from, to = max(margin, from-spare), min(c.Width-margin, to+spare)
+	}
+	c.Height += 3
+	addLines(c, from, to-from, title, labelFont.Aligned(canvas.Middle))
 }
 
 func (a Axis) tickFont() canvas.Font {
@@ -186,7 +218,7 @@ func addXAxis(c *canvas.Canvas, x axisScale) {
 		spacing = 12
 	}
 	ticks := x.ticks((x.to - x.from) / spacing)
-	width := widest(x.Categories, font)
+	width, longest := widest(x.Categories, font), min(longLabel, c.Width/2)
 	upright := (width+gap)*float64(len(ticks)) > x.to-x.from
 	axis := canvas.Line(canvas.Pt(x.from, y), canvas.Pt(x.to, y))
 	if x.Reversed {
@@ -197,19 +229,16 @@ func addXAxis(c *canvas.Canvas, x axisScale) {
 		at := x.at(t.value)
 		axis = append(axis, canvas.Line(canvas.Pt(at, y), canvas.Pt(at, y+tickLength))...)
 		if upright {
-			c.Text(canvas.Pt(at, y+2*tickLength), font.Fit(t.label, longLabel), font.Aligned(canvas.End).Turned(upward))
+			c.Text(canvas.Pt(at, y+2*tickLength), font.Fit(t.label, longest), font.Aligned(canvas.End).Turned(upward))
 		} else if half := font.Measure(t.label) / 2; at-half > written && at+half < c.Width {
 			c.Text(canvas.Pt(at, y+13), t.label, font.Aligned(canvas.Middle))
-			written = at + half + 2
+			written = at + half + 4
 		}
 	}
 	c.Draw(axis, canvas.Style{Stroke: Muted, Width: 0.8})
 	c.Height += 21
 	if upright {
-		c.Height += min(width, longLabel) - 10
+		c.Height += min(width, longest) - 10
 	}
-	if x.Label != "" {
-		c.Text(canvas.Pt((x.from+x.to)/2, c.Height+10), labelFont.Fit(x.Label, x.to-x.from), labelFont.Aligned(canvas.Middle))
-		c.Height += 19
-	}
+	addXTitle(c, x.Label, x.from, x.to)
 }

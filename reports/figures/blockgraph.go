@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
 )
 
 // A BlockGraph draws blocks as discs, with areas by size and links wider as their weights are greater. The discs lie around a
@@ -14,12 +16,14 @@ import (
 type BlockGraph struct {
 	Title    string
 	Blocks   []Block
-	Groups   []string // what the colours mean; if nil, block k has the colour of category k
+	Groups   []string // what the colours mean; if nil, each block has a colour of its own where there are enough
+	GroupsOf string   // the title of their legend
 	Links    []Link
 	Directed bool
 	Legend   string // what the width of a link means
 	Keys     []Key  // explains links with a style of their own
 	Layout   []Link // if not nil, these and not Links order the blocks, so that several figures can share it
+	PerBlock int    // the most solid links for each block, of which the heaviest are drawn; 4 if 0
 	Grey     bool   // draws the blocks in grey, for when it is the links whose colours matter
 }
 
@@ -27,7 +31,7 @@ type BlockGraph struct {
 type Block struct {
 	Label string
 	Size  int // 0 leaves its place empty
-	Group int // an index of Groups; negative is grey
+	Group int // the category of its colour, and an index of any Groups; negative is grey
 	Mode  int // 0, or 1 for the lower row of a graph of two modes
 }
 
@@ -35,82 +39,97 @@ type Block struct {
 type Link struct {
 	From, To int
 	Weight   float64      // links whose weight is not positive are left out
-	Faint    bool         // thin and dashed, whatever the weight
+	Faint    bool         // thin and dashed, whatever the weight, and the first to go from a crowded graph
 	Color    canvas.Color // if zero, the colour of its ends where they agree and grey otherwise
 	Dashed   bool
 	Crossed  bool // has a cross at its middle
 	Hover    string
 }
 
-// The most that a graph draws: its largest blocks, of one mode or of each of two, and its heaviest links.
-const (
-	graphBlocks = 160
-	rowBlocks   = 140
-	graphLinks  = 2500
-)
-
-var linkGrey = canvas.RGB(0x3f4852)
+var linkGrey, faintGrey = canvas.RGB(0x474747), canvas.RGB(0xa0a0a0)
 
 // FaintKey explains the faint links of a [BlockGraph].
-func FaintKey(label string) Key { return Key{Label: label, Color: Faint, Width: 0.9, Dashed: true} }
+func FaintKey(label string) Key { return Key{Label: label, Color: faintGrey, Width: 0.9, Dashed: true} }
 
-// Draw draws the graph.
-func (g BlockGraph) Draw() *canvas.Canvas { return BlockGraphs(g) }
+func (g BlockGraph) draw(s sheet) []*canvas.Canvas { return BlockGraphs{g}.draw(s) }
 
-// BlockGraphs draws graphs of the same blocks on one layout, with one scale of widths and one of sizes: side by side, or one
+// BlockGraphs are graphs of the same blocks on one layout, with one scale of widths and one of sizes: side by side, or one
 // above another when the blocks are many or their labels long. The colours are those of the first.
-func BlockGraphs(graphs ...BlockGraph) *canvas.Canvas { return BlockGraphPages(len(graphs), graphs)[0] }
+type BlockGraphs []BlockGraph
 
-// BlockGraphPages is [BlockGraphs] in figures of at most so many rows, which all share the layout and the scales.
-func BlockGraphPages(rows int, graphs []BlockGraph) (pages []*canvas.Canvas) {
+func (graphs BlockGraphs) draw(s sheet) []*canvas.Canvas {
 	first := graphs[0]
 	if len(first.Blocks) == 0 {
-		return []*canvas.Canvas{newPanel(first.Title, Page/2)}
+		return []*canvas.Canvas{s.newPanel(first.Title, s.widthOr(Page/2))}
 	}
 	frame := BlockGraph{Blocks: atTheirLargest(graphs), Groups: first.Groups, Links: first.Layout, Directed: first.Directed}
-	trimmed := make([]BlockGraph, len(graphs))
+	trimmed, drawn := make([]BlockGraph, len(graphs)), graphs.choose(frame.Blocks, s.widthOr(Page))
 	var keys []Key
 	var weights extent
 	for k, g := range graphs {
-		trimmed[k] = g.trimmed(frame.Blocks)
-		keys = append(keys, slices.DeleteFunc(slices.Clone(g.Keys), func(key Key) bool { return slices.Contains(keys, key) })...)
+		trimmed[k] = g.trimmed(drawn, s.Palette)
+		keys = withKeys(keys, g.Keys)
 		for _, link := range trimmed[k].Links {
 			if !link.Faint {
 				weights.add(link.Weight)
 			}
 		}
 	}
-	frame = frame.trimmed(frame.Blocks)
+	frame = frame.trimmed(drawn, s.Palette)
 	for k := 0; k < len(trimmed) && first.Layout == nil; k++ {
 		frame.Links = append(frame.Links, trimmed[k].Links...)
 	}
-	l, width := layOut(frame, trimmed)
-	columns := int(math.Round(max(1, Page/width)))
+	width, columns := frame.panelWidth(len(graphs), s)
+	l := frame.layOut(width, s.InOrder)
 	// Widths follow the square root, or the heavy loops would leave the other links as hairlines.
 	widthOf := func(weight float64) float64 {
-		return max(0.5, min(5.5, 1.2+0.085*l.spacing)*math.Sqrt(weight/cmp.Or(weights.high, 1)))
+		return max(0.5, min(5.5, 1.2+0.075*l.spacing)*math.Sqrt(weight/cmp.Or(weights.high, 1)))
 	}
-	for page := range slices.Chunk(trimmed, rows*columns) {
-		panels := make([]*canvas.Canvas, len(page))
-		for k, g := range page {
-			l.sizeBlocks(g.Blocks, largestSize(frame.Blocks))
-			panels[k] = newPanel(g.Title, width)
-			panels[k].Place(l.centre.Add(canvas.Pt(0, panels[k].Height)), g.drawOn(l, widthOf))
-			panels[k].Height += l.height - l.centre.Y + gap
-			if k%columns > 0 { // a line separates two graphs that lie side by side
-				divider := canvas.Line(canvas.Pt(0, margin), canvas.Pt(0, panels[k].Height-gap))
-				panels[k].Draw(divider, canvas.Style{Stroke: Faint, Width: 1})
+	s.lettered = len(graphs) > 1
+	panels := make([]*canvas.Canvas, len(graphs))
+	for k, g := range trimmed {
+		remarks := g.untangle(width)
+		l.sizeBlocks(g.Blocks, largestSize(frame.Blocks))
+		panels[k] = s.newPanel(g.Title, width)
+		panels[k].Place(l.centre.Add(canvas.Pt(0, panels[k].Height)), g.drawOn(l, s.Palette, widthOf))
+		panels[k].Height += l.height - l.centre.Y + gap
+		s.addLegend(panels[k], "", remarks)
+	}
+	foot := s.newFoot()
+	if !first.Grey {
+		s.addLegend(foot, first.GroupsOf, categoryKeys(first.Groups, Points))
+	}
+	s.addLegend(foot, "Lines", keys)
+	s.addLegend(foot, "Width, "+first.Legend, widthKeys(first.Legend, weights, widthOf))
+	s.finish(foot, legend{keys: l.omissions(len(first.Blocks))})
+	return paginate(panels, columns, foot, s.tallest())
+}
+
+// choose returns, in order, as many blocks as a graph of that width can name: first those with a solid link to another block,
+// and then the largest.
+func (graphs BlockGraphs) choose(blocks []Block, width float64) (chosen []int) {
+	linked := make([]int, len(blocks))
+	for _, g := range graphs {
+		for _, link := range g.Links {
+			if !link.Faint && link.Weight > 0 && link.From != link.To {
+				linked[link.From], linked[link.To] = 1, 1
 			}
 		}
-		c := Grid(columns, panels...)
-		if !first.Grey {
-			addLegend(c, categoryKeys(first.Groups, Points))
-		}
-		addLegend(c, slices.Concat(widthKeys(first.Legend, weights, widthOf), keys, omissions(graphs, len(l.slots))))
-		c.Height += margin
-		pages = append(pages, c)
 	}
-	return pages
+	order := largestFirst(blocks)
+	slices.SortStableFunc(order, func(a, b int) int { return linked[b] - linked[a] })
+	room := [2]int{int(min(160, width/5.3))}
+	if graphs[0].twoMode() {
+		room[0] = int((width - 2*margin) / leastFont)
+		room[1] = room[0]
+	}
+	for _, b := range order {
+		if mode := blocks[b].Mode; room[mode] > 0 {
+			room[mode]--
+			chosen = append(chosen, b)
+		}
+	}
+	return slices.Sorted(slices.Values(chosen))
 }
 
 // atTheirLargest returns the blocks with the greatest size that each has in any graph.
@@ -124,44 +143,92 @@ func atTheirLargest(graphs []BlockGraph) []Block {
 	return blocks
 }
 
-// layOut places the frame's blocks so that its links are short, and returns the width of a panel.
-func layOut(frame BlockGraph, graphs []BlockGraph) (l layout, width float64) {
-	blocks, links, grouped := frame.Blocks, frame.Links, len(frame.Groups) > 1
-	width = Page / 2
-	if graphs[0].twoMode() {
-		rows := rowOrders(blocks, links)
-		if max(len(rows[0]), len(rows[1])) > 16 {
-			width = Page
-		}
-		return newRows(blocks, rows, width), width
-	}
-	crowded := len(blocks) > 50 || len(blocks) > 30 && len(graphs[len(graphs)-1].Links) > 4*len(blocks)
-	crowded = crowded || len(blocks) > 24 && graphs[0].Directed // opposite arcs need room
-	longest := 0.0
-	for _, b := range blocks {
+// panelWidth returns the width of each of so many graphs of these blocks, and how many go in a row.
+func (g BlockGraph) panelWidth(graphs int, s sheet) (width float64, columns int) {
+	blocks, longest := float64(len(g.Blocks)), 0.0
+	for _, b := range g.Blocks {
 		longest = max(longest, labelFont.Measure(b.Label))
 	}
+	least := max(280, 110+2*longest+4*blocks)
 	switch {
-	case crowded || longest > shortLabel:
-		width = Page
-	case len(graphs) == 1 && len(blocks) > 14:
-		width = 620
-	case len(graphs) > 2 && len(graphs) != 4 && len(blocks) <= 12 && longest < 45:
-		width = Page / 3.0
+	case g.twoMode():
+		rows := g.rows()
+		least = max(280, 20*float64(max(len(rows[0]), len(rows[1]))))
+	case g.Directed: // opposite arcs need room
+		least = max(least, 16*blocks)
 	}
-	return newRing(blocks, ringOrder(blocks, grouped, links), width), width
+	width, columns = s.widthOr(Page), min(graphs, 3)
+	if graphs == 4 {
+		columns = 2
+	}
+	columns = max(1, min(columns, int(width/least)))
+	if columns == 1 {
+		width = s.widthOr(min(Page, max(Page/2, 1.1*least)))
+	}
+	return math.Floor(width / float64(columns)), columns
+}
+
+// layOut places the blocks in the order given, or else so that the links are short.
+func (g BlockGraph) layOut(width float64, inOrder bool) layout {
+	switch {
+	case g.twoMode() && inOrder:
+		return newRows(g.Blocks, g.rows(), width)
+	case g.twoMode():
+		return newRows(g.Blocks, rowOrders(g.Blocks, g.Links), width)
+	case inOrder:
+		return newRing(g.Blocks, seq.Indices(len(g.Blocks)), width)
+	}
+	return newRing(g.Blocks, ringOrder(g.Blocks, len(g.Groups) > 1, g.Links), width)
+}
+
+// rows lists the blocks of each mode.
+func (g BlockGraph) rows() (rows [2][]int) {
+	for b, block := range g.Blocks {
+		rows[block.Mode] = append(rows[block.Mode], b)
+	}
+	return rows
+}
+
+// untangle keeps as many links as a reader can follow in a graph of that width, the heaviest first, and says what it left out.
+// Loops cross nothing, so all stay. Of faint links there is room for about one a block.
+func (g *BlockGraph) untangle(width float64) (remarks []Key) {
+	blocks := max(20, min(len(g.Blocks), int(width/14)))
+	room := map[bool]int{true: blocks, false: cmp.Or(g.PerBlock, 4) * blocks}
+	var kept []Link
+	all, drawn := map[bool]int{}, map[bool]int{} // by whether they are faint
+	for _, link := range slices.Backward(g.Links) {
+		if link.From != link.To {
+			all[link.Faint]++
+			if drawn[link.Faint] == room[link.Faint] {
+				continue
+			}
+			drawn[link.Faint]++
+		}
+		kept = append(kept, link)
+	}
+	slices.Reverse(kept)
+	g.Links = kept
+	for _, faint := range []bool{false, true} {
+		if drawn[faint] < all[faint] {
+			kind := map[bool]string{true: "faint "}[faint]
+			text := fmt.Sprintf("The %d strongest of %s %slinks are drawn.", drawn[faint], grouped(all[faint]), kind)
+			remarks = append(remarks, Key{Label: text})
+		}
+	}
+	return remarks
 }
 
 func (g BlockGraph) twoMode() bool {
 	return slices.ContainsFunc(g.Blocks, func(b Block) bool { return b.Mode == 1 })
 }
 
-func omissions(graphs []BlockGraph, drawn int) (remarks []Key) {
-	if n := len(graphs[0].Blocks); n > drawn {
-		remarks = append(remarks, Key{Label: fmt.Sprintf("The %d largest of %d blocks are drawn.", drawn, n)})
+func (l layout) omissions(blocks int) (remarks []Key) {
+	if blocks > len(l.slots) {
+		text := fmt.Sprintf("%d of the %s blocks are drawn: the linked, then the largest.", len(l.slots), grouped(blocks))
+		remarks = append(remarks, Key{Label: text})
 	}
-	if slices.ContainsFunc(graphs, func(g BlockGraph) bool { return len(g.Links) > graphLinks }) {
-		remarks = append(remarks, Key{Label: fmt.Sprintf("At most the %d heaviest links are drawn.", graphLinks)})
+	if l.thinned {
+		remarks = append(remarks, Key{Label: "Where labels would touch, the larger block is named."})
 	}
 	return remarks
 }
@@ -171,7 +238,7 @@ func widthKeys(name string, weights extent, widthOf func(float64) float64) []Key
 	if name == "" || !weights.found {
 		return nil
 	}
-	keys := []Key{{Label: name + ":"}}
+	var keys []Key
 	for _, share := range []float64{0.08, 0.35, 1} {
 		weight := roundDown(share * weights.high)
 		keys = append(keys, Key{Label: tickLabel(weight, weight), Color: linkGrey, Width: widthOf(weight)})
@@ -190,31 +257,14 @@ func roundDown(x float64) float64 {
 	return power
 }
 
-// trimmed returns the graph as it is drawn: within the limits, and with its links from faint to heavy. The blocks that it
-// keeps are those that are largest in sized.
-func (g BlockGraph) trimmed(sized []Block) BlockGraph {
-	bySize := make([]int, len(g.Blocks))
-	for b := range bySize {
-		bySize[b] = b
-	}
-	slices.SortStableFunc(bySize, func(a, b int) int { return sized[b].Size - sized[a].Size })
-	room := [2]int{graphBlocks, 0}
-	if g.twoMode() {
-		room = [2]int{rowBlocks, rowBlocks}
-	}
-	var largest []int
-	for _, b := range bySize {
-		if mode := g.Blocks[b].Mode; room[mode] > 0 {
-			room[mode]--
-			largest = append(largest, b)
-		}
-	}
+// trimmed returns the graph of some blocks, with its links from faint to heavy.
+func (g BlockGraph) trimmed(chosen []int, palette Palette) BlockGraph {
 	index := slices.Repeat([]int{-1}, len(g.Blocks))
 	var blocks []Block
-	for _, b := range slices.Sorted(slices.Values(largest)) {
+	for _, b := range chosen {
 		block := g.Blocks[b]
-		if g.Groups == nil {
-			block.Group = b
+		if g.Groups == nil { // repeated colours would suggest groups that do not exist
+			block.Group *= analysis.OneIf(len(g.Blocks) <= palette.size())
 		}
 		index[b] = len(blocks)
 		blocks = append(blocks, block)
@@ -233,7 +283,9 @@ func (g BlockGraph) trimmed(sized []Block) BlockGraph {
 	byWeight := func(a, b Link) int { return cmp.Compare(a.Weight, b.Weight) }
 	slices.SortStableFunc(faint, byWeight)
 	slices.SortStableFunc(solid, byWeight)
-	links := append(faint, solid...)
-	g.Blocks, g.Links = blocks, links[max(0, len(links)-graphLinks):]
+	if g.Groups == nil && len(g.Blocks) > palette.size() {
+		g.Groups = []string{""}
+	}
+	g.Blocks, g.Links = blocks, append(faint, solid...)
 	return g
 }

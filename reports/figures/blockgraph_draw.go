@@ -9,14 +9,14 @@ import (
 )
 
 // drawOn draws the graph about the origin.
-func (g BlockGraph) drawOn(l layout, widthOf func(float64) float64) *canvas.Canvas {
+func (g BlockGraph) drawOn(l layout, palette Palette, widthOf func(float64) float64) *canvas.Canvas {
 	c := canvas.New(0, 0)
-	g.drawLinks(c, l, widthOf)
-	g.drawBlocks(c, l)
+	g.drawLinks(c, l, palette, widthOf)
+	g.drawBlocks(c, l, palette)
 	return c
 }
 
-func (g BlockGraph) drawLinks(c *canvas.Canvas, l layout, widthOf func(float64) float64) {
+func (g BlockGraph) drawLinks(c *canvas.Canvas, l layout, palette Palette, widthOf func(float64) float64) {
 	faint := 0
 	for faint < len(g.Links) && g.Links[faint].Faint {
 		faint++
@@ -30,22 +30,20 @@ func (g BlockGraph) drawLinks(c *canvas.Canvas, l layout, widthOf func(float64) 
 	// The more links there are, the lighter each is.
 	opacity := func(links int) float64 { return min(0.8, max(0.14, 8/math.Sqrt(float64(links)))) }
 	for _, link := range g.Links[:faint] {
-		style := canvas.Style{Stroke: Faint.Opacity(min(1, 1.3*opacity(faint))), Width: 0.8, Dash: 3, Hover: link.Hover}
-		if faint > 150 { // so many dashed lines would blur together
-			style.Width, style.Dash, style.Hover = 0.5, 0, ""
-		}
+		color := palette.paint(cmp.Or(link.Color, faintGrey)).Color
+		style := canvas.Style{Stroke: color, Width: 0.8, Dash: 3, Hover: link.Hover}
 		g.drawLink(c, l, link, style)
 	}
 	for _, link := range g.Links[faint:] {
 		style := canvas.Style{Stroke: linkGrey, Width: widthOf(link.Weight), Hover: link.Hover}
 		if group := g.Blocks[link.From].Group; group == g.Blocks[link.To].Group && (len(g.Groups) != 1 || link.From == link.To) {
-			style.Stroke = Category(group).Mix(Ink, 0.12)
+			style.Stroke = palette.category(group).Mix(Ink, 0.12)
 		}
-		style.Stroke = cmp.Or(link.Color, style.Stroke)
+		style.Stroke = cmp.Or(palette.paint(link.Color).Color, style.Stroke)
 		switch {
 		case link.From == link.To:
 			style.Stroke = style.Stroke.Opacity(0.7)
-		case solid > 4*len(g.Blocks): // among many links, those of low weight also fade
+		case solid > 3*len(g.Blocks): // among many links, those of low weight also fade
 			style.Stroke = style.Stroke.Opacity(max(0.1, opacity(solid)*math.Sqrt(link.Weight/heaviest)))
 		default:
 			style.Stroke = style.Stroke.Opacity(opacity(solid))
@@ -57,21 +55,23 @@ func (g BlockGraph) drawLinks(c *canvas.Canvas, l layout, widthOf func(float64) 
 	}
 }
 
-func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout) {
+func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout, palette Palette) {
 	for b, block := range g.Blocks {
 		if block.Size == 0 {
 			continue
 		}
 		s := l.slots[b]
 		hover := fmt.Sprintf("%s: %d nodes", block.Label, block.Size)
-		color := Category(block.Group)
+		color := palette.category(block.Group)
 		if g.Grey {
-			color = Muted
+			color = paint{Color: Muted}
 		}
-		style := disc(color, 0.8, hover)
+		style := disc(color.Color, 0.8, hover)
 		style.Tag = canvas.BlockTag(b)
-		c.Draw(canvas.Circle(s.at, s.radius), style)
-		c.Text(s.labelAt, s.label, l.font.Turned(s.labelAngle))
+		c.Draw(color.symbol(s.at, s.radius), style)
+		for _, line := range s.labels(l.font) {
+			c.Text(line.At, line.Text, line.Font)
+		}
 	}
 }
 
@@ -82,21 +82,23 @@ func (g BlockGraph) drawLink(c *canvas.Canvas, l layout, link Link, style canvas
 	if link.Faint {
 		size = 6 // a pale head needs more area to be seen
 	}
+	if link.From != link.To { // so that the crosses of links that lie side by side do not
+		crossAt += 0.08 * float64((link.From+2*link.To)%3-1)
+	}
 	switch {
 	case arrow && l.spacing > roomy:
 		curve = curve.toOneSide()
 		end, heading := curve[3], unit(curve[3].Sub(curve[2]))
 		curve[3] = drawArrowhead(c, end.Sub(heading.Times(l.slots[link.To].radius)), heading, size, style)
-	case arrow && link.Faint && style.Dash == 0: // one of so many that their heads would make patterns
-		curve = curve.toOneSide()
 	case arrow: // the heads would pile up at the discs, so each lies midway
 		curve, crossAt = curve.toOneSide(), 0.25
 		heading := unit(curve.at(0.51).Sub(curve.at(0.49)))
-		drawArrowhead(c, curve.at(0.5).Add(heading.Times(0.65*size)), heading, 1.3*size, style)
+		size *= min(1.3, 0.5+l.spacing/60)
+		drawArrowhead(c, curve.at(0.5).Add(heading.Times(size/2)), heading, size, style)
 	}
 	c.Draw(canvas.Curve(curve[0], curve[1], curve[2], curve[3]), style)
 	if link.Crossed {
-		drawCross(c, curve.at(crossAt), style.Tag)
+		drawCross(c, curve.at(crossAt), style)
 	}
 }
 
@@ -110,9 +112,14 @@ func drawArrowhead(c *canvas.Canvas, tip, heading canvas.Point, size float64, sh
 
 func unit(p canvas.Point) canvas.Point { return p.Times(1 / p.Length()) }
 
-func drawCross(c *canvas.Canvas, middle canvas.Point, tag canvas.Tag) {
-	rising, falling := canvas.Pt(3, -3), canvas.Pt(3, 3)
-	c.Draw(canvas.Circle(middle, 5), canvas.Style{Fill: canvas.Paper.Opacity(0.85), Tag: tag})
+// drawCross strikes out a line. On a thin one the cross is small and has the line's colour.
+func drawCross(c *canvas.Canvas, middle canvas.Point, line canvas.Style) {
+	arm, style := 2.4, canvas.Style{Stroke: line.Stroke.Opacity(1).Mix(Ink, 0.25), Width: 1.1, Tag: line.Tag}
+	if line.Dash == 0 {
+		arm, style.Stroke, style.Width = 3, Ink, 1.4
+		c.Draw(canvas.Circle(middle, 5), canvas.Style{Fill: canvas.Paper.Opacity(0.85), Tag: line.Tag})
+	}
+	rising, falling := canvas.Pt(arm, -arm), canvas.Pt(arm, arm)
 	cross := append(canvas.Line(middle.Sub(rising), middle.Add(rising)), canvas.Line(middle.Sub(falling), middle.Add(falling))...)
-	c.Draw(cross, canvas.Style{Stroke: Ink, Width: 1.4, Tag: tag})
+	c.Draw(cross, style)
 }

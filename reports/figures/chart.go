@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
 )
 
@@ -14,7 +15,8 @@ type Chart struct {
 	X, Y   Axis
 	Series []Series
 	Rules  []Rule
-	Width  float64 // half a page if 0
+	Legend string  // the title of the names of the series
+	Width  float64 // where the style sets none; half a page if 0
 	Height float64 // of the area between the axes; if 0, enough for the categories of Y
 }
 
@@ -48,15 +50,40 @@ type Rule struct {
 	Label    string
 }
 
-// Draw draws the chart.
-func (chart Chart) Draw() *canvas.Canvas {
-	c := newPanel(chart.Title, cmp.Or(chart.Width, Page/2))
+func (chart Chart) leastWidth() float64 {
+	return max(260, 190+min(widest(chart.Y.Categories, smallFont), longLabel))
+}
+
+// draw cuts a chart with many rows into parts on one scale, which lie side by side where they fit.
+func (chart Chart) draw(s sheet) []*canvas.Canvas {
+	const mostRows = 56
+	rows, width := len(chart.Y.Categories), s.widthOr(Page)
+	columns := 1 + analysis.OneIf(rows > 32 && width >= 2*chart.leastWidth())
+	parts := columns * ((rows + columns*mostRows - 1) / (columns * mostRows))
+	if parts < 2 || chart.Height > 0 {
+		return []*canvas.Canvas{chart.drawOn(s.newPanel(chart.Title, s.widthOr(cmp.Or(chart.Width, Page/2))), s)}
+	}
+	each := (rows + parts - 1) / parts
+	return s.tile(columns, func(cell sheet) (drawn []*canvas.Canvas) {
+		c := s.newPanel(chart.Title, cell.widthOr(Page))
+		headroom := c.Height
+		for first := 0; first < rows; first += each {
+			part := chart.rows(first, min(first+each, rows))
+			part.Y.Categories = append(part.Y.Categories, make([]string, each-len(part.Y.Categories))...)
+			drawn, c = append(drawn, part.drawOn(c, cell)), canvas.New(c.Width, headroom)
+		}
+		return drawn
+	})
+}
+
+// drawOn draws the chart below what the canvas holds.
+func (chart Chart) drawOn(c *canvas.Canvas, on sheet) *canvas.Canvas {
 	height := 210.0
 	if rows := len(chart.Y.Categories); rows > 0 {
-		height = min(float64(rows)*max(13, min(30, 400/float64(rows)))+8, 1700)
+		height = max(40, float64(rows)*max(13, min(26, 360/float64(rows)))+8)
 	}
 	if slices.ContainsFunc(chart.Rules, func(rule Rule) bool { return rule.Vertical && rule.Label != "" }) {
-		c.Height += 8 // the label goes above the rule, clear of the series
+		c.Height += 10 // the label goes above the rule, clear of the series
 	}
 	x, y := chart.axisScales()
 	f := addFrame(c, x, y, cmp.Or(chart.Height, height))
@@ -65,38 +92,23 @@ func (chart Chart) Draw() *canvas.Canvas {
 		rule.draw(c, f)
 	}
 	for k, s := range chart.Series {
-		key := Key{s.Name, s.Mark, cmp.Or(s.Color, Category(k)), s.Width, s.Dashed, s.Hollow}
-		s.draw(c, f, key.style())
+		key := Key{Label: s.Name, Mark: s.Mark, Color: cmp.Or(s.Color, Category(k)), Width: s.Width, Hollow: s.Hollow}
+		color := on.Palette.paint(key.Color)
+		key.Dashed = s.Dashed || color.round%2 == 1
+		s.draw(c, f, color, key.style(color))
 		if s.Name != "" {
 			keys = append(keys, key)
 		}
 	}
 	labelRules(c, f, chart.Rules)
-	addLegend(c, keys)
-	c.Height += margin
+	on.finish(c, legend{title: chart.Legend, keys: keys})
 	return c
-}
-
-// DrawFolded draws a chart whose Y has categories. If they are many, it goes in two halves, side by
-// side and on one scale.
-func (chart Chart) DrawFolded() *canvas.Canvas {
-	rows := len(chart.Y.Categories)
-	if rows <= 32 {
-		return chart.Draw()
-	}
-	half := (rows + 1) / 2
-	left, right := chart.rows(0, half), chart.rows(half, rows)
-	right.Y.Categories = append(right.Y.Categories, make([]string, 2*half-rows)...)
-	for k := range right.Series {
-		right.Series[k].Name = ""
-	}
-	return Grid(2, left.Draw(), right.Draw())
 }
 
 // rows returns the part of the chart that shows some categories of Y, with the whole chart's X.
 func (chart Chart) rows(from, to int) Chart {
 	part := chart
-	part.Width, part.Y.Categories, part.Series = 0, slices.Clone(chart.Y.Categories[from:to]), slices.Clone(chart.Series)
+	part.Y.Categories, part.Series = slices.Clone(chart.Y.Categories[from:to]), slices.Clone(chart.Series)
 	for k, s := range chart.Series {
 		part.X.Include = slices.Concat(part.X.Include, s.X, s.Low, s.High)
 		part.Series[k].Y = make([]float64, len(s.Y))
@@ -145,7 +157,7 @@ func leastStep(values []float64) float64 {
 	return cmp.Or(steps.low, 1)
 }
 
-func (s Series) draw(c *canvas.Canvas, f frame, style canvas.Style) {
+func (s Series) draw(c *canvas.Canvas, f frame, color paint, style canvas.Style) {
 	switch s.Mark {
 	case Line:
 		var path canvas.Path
@@ -159,7 +171,7 @@ func (s Series) draw(c *canvas.Canvas, f frame, style canvas.Style) {
 	case Band:
 		s.drawBand(c, f, style)
 	case Points:
-		s.drawPoints(c, f, style)
+		s.drawPoints(c, f, color, style)
 	case Bars:
 		s.drawBars(c, f, style)
 	}
@@ -197,7 +209,7 @@ func (s Series) drawBand(c *canvas.Canvas, f frame, style canvas.Style) {
 	c.Draw(canvas.Polygon(append(upper, lower...)...), style)
 }
 
-func (s Series) drawPoints(c *canvas.Canvas, f frame, style canvas.Style) {
+func (s Series) drawPoints(c *canvas.Canvas, f frame, color paint, style canvas.Style) {
 	const sparse, mostPoints = 120, 4000
 	radius := 3.6
 	if len(s.X) > sparse {
@@ -218,8 +230,8 @@ func (s Series) drawPoints(c *canvas.Canvas, f frame, style canvas.Style) {
 			}
 			c.Draw(bar, canvas.Style{Stroke: cmp.Or(style.Stroke, style.Fill), Width: 1.3})
 		}
-		style.Hover = optional(s.Hover, k)
-		c.Draw(canvas.Circle(p, radius), style)
+		style.Hover, style.Tag = optional(s.Hover, k), canvas.NodeTag("")
+		c.Draw(color.symbol(p, radius), style)
 	}
 }
 
@@ -255,7 +267,7 @@ func labelRules(c *canvas.Canvas, f frame, rules []Rule) {
 		width := smallFont.Measure(rule.Label)
 		centre := canvas.Pt(f.x.to-width/2, f.y.at(rule.At)-8)
 		if rule.Vertical {
-			centre = canvas.Pt(min(max(f.x.at(rule.At), f.x.from+width/2), f.x.to-width/2), f.y.to-7)
+			centre = canvas.Pt(min(max(f.x.at(rule.At), f.x.from+width/2), f.x.to-width/2), f.y.to-9)
 		}
 		if rule.Label == "" || !finite(centre.X+centre.Y) {
 			continue

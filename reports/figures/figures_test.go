@@ -13,55 +13,34 @@ import (
 	"blockfit/analysis/network"
 	"blockfit/analysis/propertytest"
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/figures/figuretest"
 )
 
-// corners returns the rectangle that a label's capitals and descenders fill.
-func corners(l canvas.Label) (points [4]canvas.Point) {
-	width, half := l.Font.Measure(l.Text), 0.42*l.Font.Size
-	left := -width * float64(l.Font.Anchor) / 2
-	upright := [4]canvas.Point{{X: left, Y: -half}, {X: left + width, Y: -half}, {X: left + width, Y: half}, {X: left, Y: half}}
-	for k, p := range upright {
-		points[k] = p.Rotated(l.Font.Angle).Add(l.At)
-	}
-	return points
-}
+// widths are the default, one column, two columns and the least that a reader can ask for.
+var widths = []float64{0, 321, 661, 264}
 
-// separated reports whether the direction of one of a's sides parts two rectangles.
-func separated(a, b [4]canvas.Point) bool {
-	for k := range 2 {
-		axis := a[k+1].Sub(a[k])
-		var onA, onB extent
-		for i := range 4 {
-			onA.add(a[i].X*axis.X + a[i].Y*axis.Y)
-			onB.add(b[i].X*axis.X + b[i].Y*axis.Y)
-		}
-		if onA.high <= onB.low || onB.high <= onA.low {
-			return true
-		}
-	}
-	return false
-}
-
-// checkLegible fails if labels touch each other or leave the canvas, or if a coordinate is not a number.
-func checkLegible(t rapid.TB, c *canvas.Canvas) {
+// checkLegible fails if a page of the figure has a fault, or is not as wide as the style asks.
+func checkLegible(t rapid.TB, style Style, figure Figure) {
 	t.Helper()
-	if svg := string(c.SVG()); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
-		t.Fatalf("a coordinate is not finite in\n%.2000s", svg)
-	}
-	labels := c.Labels()
-	var areas [][4]canvas.Point
-	for _, label := range labels {
-		area := corners(label)
-		outside := func(p canvas.Point) bool { return p.X < 0 || p.Y < 0 || p.X > c.Width || p.Y > c.Height }
-		if slices.ContainsFunc(area[:], outside) {
-			t.Fatalf("%q at %v leaves the canvas of %v by %v", label.Text, label.At, c.Width, c.Height)
+	pages, _ := style.Draw("", figure)
+	for _, page := range pages {
+		if err := figuretest.Fault(page); err != nil {
+			t.Fatal(err)
 		}
-		overlaps := func(other [4]canvas.Point) bool { return !separated(area, other) && !separated(other, area) }
-		if k := slices.IndexFunc(areas, overlaps); k >= 0 {
-			t.Fatalf("%q at %v overlaps %q", label.Text, label.At, labels[k].Text)
+		if style.Width > 0 && page.Width != style.Width {
+			t.Fatalf("the page is %v wide, want %v", page.Width, style.Width)
 		}
-		areas = append(areas, area)
 	}
+}
+
+func labelsOf(style Style, figure Figure) (texts []string) {
+	pages, _ := style.Draw("", figure)
+	for _, page := range pages {
+		for _, label := range page.Labels() {
+			texts = append(texts, label.Text)
+		}
+	}
+	return texts
 }
 
 func someLabels(random *rand.Rand, n, longest int) []string {
@@ -84,8 +63,8 @@ func randomNetwork(t rapid.TB, random *rand.Rand, nodes, edges int, directed boo
 	return net
 }
 
-// everyFigure draws each kind of figure with a row, block or group for each label.
-func everyFigure(t rapid.TB, random *rand.Rand, labels []string) map[string]*canvas.Canvas {
+// everyFigure makes each kind of figure with a row, block or group for each label.
+func everyFigure(t rapid.TB, random *rand.Rand, labels []string) map[string]Figure {
 	n := len(labels)
 	graph, series := BlockGraph{Title: "Title", Legend: "weight", Directed: n%2 == 0}, Series{Name: "name", Mark: Points}
 	for k, label := range labels {
@@ -95,7 +74,7 @@ func everyFigure(t rapid.TB, random *rand.Rand, labels []string) map[string]*can
 		series.X, series.Y = append(series.X, random.NormFloat64()), append(series.Y, float64(k))
 	}
 	net := randomNetwork(t, random, 3*n, 9*n, false)
-	nodes := NodeMap{Network: net, Labels: net.IDs(), GroupLabels: labels, Axes: n%2 == 0}
+	nodes := NodeMap{Network: net, Labels: net.IDs(), GroupLabels: labels, XLabel: strings.Repeat("x", n%2)}
 	for range net.NodeCount() {
 		nodes.X, nodes.Y = append(nodes.X, random.NormFloat64()), append(nodes.Y, random.NormFloat64())
 		nodes.Groups = append(nodes.Groups, random.Int32N(int32(n)))
@@ -107,29 +86,36 @@ func everyFigure(t rapid.TB, random *rand.Rand, labels []string) map[string]*can
 		twoModes.Blocks = append(twoModes.Blocks, block)
 		twoModes.Links = append(twoModes.Links, Link{From: random.IntN(n), To: n + k, Weight: 1})
 	}
-	return map[string]*canvas.Canvas{
-		"two modes": BlockGraphs(twoModes, twoModes),
-		"graph":     graph.Draw(),
-		"graphs":    BlockGraphs(graph, graph),
-		"heat map": HeatMap{
-			Rows: labels, Columns: labels, RowLabel: "rows", ColumnLabel: "columns", Legend: "value", Print: true, Value: value,
-		}.Draw(),
-		"adjacency": Adjacency{Network: net, Blocks: nodes.Groups, Labels: labels}.Draw(),
-		"rows":      Chart{Y: Axis{Categories: labels}, Series: []Series{series}}.DrawFolded(),
-		"columns":   Chart{X: Axis{Categories: labels}, Series: []Series{{Mark: Bars, X: series.Y, Y: series.X}}}.Draw(),
-		"shares": Shares{
-			Rows: labels, Parts: labels[:min(n, 5)], Count: func(r, c int) float64 { return math.Abs(value(r, c)) },
-		}.Draw(),
-		"nodes": nodes.Draw(),
+	count := func(r, c int) float64 { return math.Abs(value(r, c)) }
+	var flow Flow
+	for k, label := range append(labels, "last") {
+		stage := Stage{Name: label, Bars: []Bar{{"1", 5 + k, Category(0)}, {label, 9, Category(1)}, {Nodes: 1}}}
+		flow.Stages = append(flow.Stages, stage)
+	}
+	matrix := HeatMap{Rows: labels, Columns: labels, RowLabel: "rows", ColumnLabel: "columns", Legend: "value", Value: value}
+	return map[string]Figure{
+		"two modes": BlockGraphs{twoModes, twoModes},
+		"graph":     graph,
+		"graphs":    BlockGraphs{graph, graph},
+		"heat maps": Grid(2, matrix, matrix),
+		"adjacency": Adjacency{Network: net, Blocks: nodes.Groups, Labels: labels},
+		"rows":      Chart{Y: Axis{Label: "block", Categories: labels}, Series: []Series{series}},
+		"columns":   Chart{X: Axis{Categories: labels}, Series: []Series{{Mark: Bars, X: series.Y, Y: series.X}}},
+		"shares":    Shares{Rows: labels, Parts: labels[:min(n, 5)], Count: count},
+		"nodes":     nodes,
+		"flow":      flow,
 	}
 }
 
 func TestLabelsNeverOverlap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, n := range []int{1, 2, 3, 8, 14, 21, 40, 50, 51, 100, 250} {
+	for _, n := range []int{1, 2, 3, 8, 21, 51, 170} {
 		for _, longest := range []int{1, 9, 60} {
-			for kind, c := range everyFigure(t, random, someLabels(random, n, longest)) {
-				t.Run(fmt.Sprintf("%s of %d with %d letters", kind, n, longest), func(t *testing.T) { checkLegible(t, c) })
+			for kind, figure := range everyFigure(t, random, someLabels(random, n, longest)) {
+				for _, width := range widths {
+					name := fmt.Sprintf("%s of %d with %d letters at %v", kind, n, longest, width)
+					t.Run(name, func(t *testing.T) { checkLegible(t, Style{Width: width}, figure) })
+				}
 			}
 		}
 	}
@@ -137,13 +123,41 @@ func TestLabelsNeverOverlap(t *testing.T) {
 
 func TestEveryBlockIsNamed(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for _, labels := range [][]string{someLabels(random, 100, 6), someLabels(random, 14, 36)} {
-		drawn := everyFigure(t, random, labels)
-		for _, kind := range []string{"graphs", "heat map"} {
+	for _, c := range []struct {
+		blocks, letters int
+		width           float64
+	}{{80, 6, 0}, {14, 36, 0}, {42, 8, 661}, {20, 8, 321}} {
+		labels := someLabels(random, c.blocks, c.letters)
+		all := everyFigure(t, random, labels)
+		for _, kind := range []string{"graphs", "heat maps"} {
+			written := labelsOf(Style{Width: c.width}, all[kind])
 			for _, label := range labels {
-				readable := func(l canvas.Label) bool { return l.Text == label && l.Font.Size >= 7 }
-				if !slices.ContainsFunc(drawn[kind].Labels(), readable) {
-					t.Fatalf("the %s of %d blocks has no whole, legible label %q", kind, len(labels), label)
+				if !slices.Contains(written, label) {
+					t.Fatalf("%+v: the %s have no whole label %q", c, kind, label)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyASmallMatrixPrintsItsValues(t *testing.T) {
+	for n, want := range map[int]bool{6: true, 36: false} {
+		names := make([]string, n)
+		matrix := HeatMap{Rows: names, Columns: names, Value: func(int, int) float64 { return 7.25 }}
+		if got := slices.Contains(labelsOf(Style{}, matrix), "7.25"); got != want {
+			t.Errorf("%d by %[1]d: printed is %t", n, got)
+		}
+	}
+}
+
+func TestEveryPageFitsThePaper(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for _, n := range []int{12, 40, 100} {
+		for kind, figure := range everyFigure(t, random, someLabels(random, n, 9)) {
+			for _, width := range widths[1:] {
+				pages, _ := Style{Width: width}.Draw("", figure)
+				if cm := pages[0].Height / pixelsPerCm; cm > 24 && kind != "shares" { // a report gives shares at most 24 rows
+					t.Errorf("%s of %d at %v: %.0f cm high", kind, n, width, cm)
 				}
 			}
 		}
@@ -159,10 +173,11 @@ func TestChartsTakeAnyNumbers(t *testing.T) {
 		mark := Mark(rapid.IntRange(0, 3).Draw(t, "mark"))
 		series := Series{Mark: mark, X: values("x"), Y: values("y"), Low: values("low"), High: values("high")}
 		logX, logY := rapid.Bool().Draw(t, "log x"), rapid.Bool().Draw(t, "log y")
-		checkLegible(t, Chart{X: Axis{Log: logX}, Y: Axis{Log: logY}, Series: []Series{series}}.Draw())
-		checkLegible(t, NodeMap{X: series.X, Y: series.Y, Axes: true}.Draw())
+		style := Style{Width: rapid.SampledFrom(widths).Draw(t, "width")}
+		checkLegible(t, style, Chart{X: Axis{Log: logX}, Y: Axis{Log: logY}, Series: []Series{series}})
+		checkLegible(t, style, NodeMap{X: series.X, Y: series.Y, XLabel: "x"})
 		value := func(r, _ int) float64 { return series.X[r] }
-		checkLegible(t, HeatMap{Rows: make([]string, n), Columns: []string{"a"}, Value: value}.Draw())
+		checkLegible(t, style, HeatMap{Rows: make([]string, n), Columns: []string{"a"}, Value: value})
 	})
 }
 

@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
 )
 
-// A HeatMap draws a matrix as colours, with grey for NaN.
+// A HeatMap draws a matrix as colours, in the [ScaleWords] of the palette. A small matrix also has its values written in it.
 type HeatMap struct {
 	Title                   string
 	Rows, Columns           []string
@@ -17,60 +18,55 @@ type HeatMap struct {
 	Value                   func(row, column int) float64
 	Scale                   Scale                        // fitted to the values if zero
 	Legend                  string                       // what the colour means
-	Print                   bool                         // writes the values in cells that are large enough
 	Hover                   func(row, column int) string // may be nil, or return ""
 	Marked                  func(row, column int) bool   // puts a dot in the cell; may be nil
-	Width                   float64                      // if 0, from half a page to a whole one, as the columns need
+	MarkedAs                string                       // what a dot means
 	RowLevels, ColumnLevels []Level                      // a hierarchy over the rows and the columns, the finest level first
 }
 
 // mostHovers bounds the cells that get a hover text, which takes a hundred bytes of SVG each.
 const mostHovers = 3000
 
-// HeatMaps draws maps with the same rows and columns, two abreast if they fit.
-func HeatMaps(maps ...HeatMap) *canvas.Canvas {
-	const leastCell = 8.4
-	labels := widest(maps[0].Rows, smallFont)
-	columns, width := 1, 0.0
-	if labels <= shortLabel && labels+2*margin+gap+leastCell*float64(len(maps[0].Columns)) <= Page/2 {
-		columns, width = 2, Page/2
-	}
-	panels := make([]*canvas.Canvas, len(maps))
-	for k, h := range maps {
-		h.Width = width
-		panels[k] = h.Draw()
-	}
-	return Grid(columns, panels...)
+// mostPrinted is the most cells whose values a reader would read.
+const mostPrinted = 15 * 15
+
+// wantedWidth is the width at which each column has so much room.
+func (h HeatMap) wantedWidth(perColumn float64) float64 {
+	labels := min(widest(h.Rows, smallFont), longLabel) + titleRoom(h.RowLabel)
+	return 2*margin + gap + labels + levelBand*float64(len(h.RowLevels)) + perColumn*float64(len(h.Columns))
 }
 
-// Draw draws the heat map.
-func (h HeatMap) Draw() *canvas.Canvas {
-	labels := min(widest(h.Rows, smallFont), longLabel)
-	bands := levelBand * float64(len(h.RowLevels)) // to the right; the levels' names take about as much on the left
-	if h.Width == 0 {
-		perColumn := 16
-		if h.Print {
-			perColumn = 31
-		}
-		h.Width = min(Page, max(Page/2, 60+labels+bands+float64(perColumn*len(h.Columns))))
+// leastWidth leaves room to name every column, unless no page has that.
+func (h HeatMap) leastWidth() float64 {
+	if named := h.wantedWidth(0.95 * leastFont); named <= Page {
+		return max(280, named)
 	}
+	return Page / 2
+}
+
+func (h HeatMap) draw(s sheet) []*canvas.Canvas {
+	perColumn := 13.0
+	if len(h.Rows)*len(h.Columns) <= mostPrinted {
+		perColumn = 34
+	}
+	c := s.newPanel(h.Title, s.widthOr(min(Page, max(Page/2, h.wantedWidth(perColumn)))))
 	if h.Scale == (Scale{}) {
 		h.Scale = h.fittedScale()
 	}
-	c := newPanel(h.Title, h.Width)
+	h.Scale.grey = s.Palette.grey
+	bands := levelBand * float64(len(h.RowLevels)) // to the right
+	tallest := min(Page, s.tallest()-200)
 	font := labelFont
-	font.Size = min(11, max(7, (h.Width-labels-50-2*bands)/float64(max(len(h.Columns), 1))))
-	font.Size = min(font.Size, max(7, Page/float64(max(len(h.Rows), 1)))) // a tall map has low rows
-	left := margin + min(widest(h.Rows, font), longLabel, max(0.22*h.Width, h.Width-60-14*float64(len(h.Columns)))) + gap
-	if h.RowLabel != "" {
-		left += 20
-	}
+	across, down := (c.Width-h.wantedWidth(0))/float64(max(len(h.Columns), 1)), tallest/float64(max(len(h.Rows), 1))
+	font.Size = max(leastFont, min(11, across, down))
+	spare := c.Width - 55 - 0.95*leastFont*float64(len(h.Columns)) // if every column is named
+	left := margin + titleRoom(h.RowLabel) + min(widest(h.Rows, font), longLabel, max(0.3*c.Width, spare)) + gap
 	if h.ColumnLevels != nil {
 		left = max(left, margin+smallFont.Measure(h.ColumnLevels[0].Name)+gap)
 		c.Height += levelBand * float64(len(h.ColumnLevels))
 	}
-	cells := canvas.Cells{Width: min(56, (h.Width-margin-left-bands)/float64(max(len(h.Columns), 1))), Columns: len(h.Columns)}
-	cells.Height = min(cells.Width, max(Page/float64(max(len(h.Rows), 1)), 2))
+	cells := canvas.Cells{Width: min(38, (c.Width-margin-left-bands)/float64(max(len(h.Columns), 1))), Columns: len(h.Columns)}
+	cells.Height = min(cells.Width, max(down, 2), max(16, 400/float64(len(h.Rows))))
 	origin := canvas.Pt(left, c.Height)
 	for r := range h.Rows {
 		for col := range h.Columns {
@@ -79,12 +75,17 @@ func (h HeatMap) Draw() *canvas.Canvas {
 	}
 	c.Cells(origin, cells)
 	h.drawLevels(c, origin, cells)
-	h.annotate(c, origin, cells)
+	dotted := h.annotate(c, origin, cells)
 	rows, columns := evenSpans(h.Rows, origin.Y, cells.Height), evenSpans(h.Columns, origin.X, cells.Width)
-	addMatrixLabels(c, rows, columns, h.RowLabel, h.ColumnLabel, font)
-	addColorBar(c, left, h.Legend, axisScale{Axis: Axis{Log: h.Scale.log}, low: h.Scale.low, high: h.Scale.high}, h.Scale.color)
-	c.Height += margin / 2
-	return c
+	remarks := addMatrixLabels(c, rows, columns, h.RowLabel, h.ColumnLabel, font)
+	if h.Scale.grey && h.Scale.diverging {
+		h.Legend += "; a dash marks the lower half"
+	}
+	if dotted {
+		remarks = append(remarks, Key{Label: "A dot marks " + h.MarkedAs + "."})
+	}
+	s.finish(c, legend{h.Legend, remarks, h.Scale, left})
+	return []*canvas.Canvas{c}
 }
 
 func (h HeatMap) fittedScale() Scale {
@@ -101,28 +102,44 @@ func (h HeatMap) fittedScale() Scale {
 	return Sequential(0, cmp.Or(e.high, 1))
 }
 
-// annotate adds the printed values, the dots and the hover texts.
-func (h HeatMap) annotate(c *canvas.Canvas, origin canvas.Point, cells canvas.Cells) {
+// printedSize returns the size of font at which every value fits its cell, or 0 if none is legible or the values are too many.
+func (h HeatMap) printedSize(cells canvas.Cells) float64 {
+	size := min(11, cells.Height-3)
+	for k := 0; k < len(cells.Colors) && k < mostPrinted; k++ {
+		size = min(size, (cells.Width-5)/canvas.Font{Size: 1}.Measure(shortNumber(h.Value(k/cells.Columns, k%cells.Columns))))
+	}
+	if size < leastFont || len(cells.Colors) > mostPrinted {
+		return 0
+	}
+	return size
+}
+
+// annotate adds the printed values or else the dots, the signs that a grey scale needs, and the hover texts. It reports whether
+// it drew a dot.
+func (h HeatMap) annotate(c *canvas.Canvas, origin canvas.Point, cells canvas.Cells) (dotted bool) {
 	type hover struct {
 		area canvas.Path
 		text string
 	}
 	var hovers []hover
-	dots := map[canvas.Color]canvas.Path{}
+	dots, strokes, size := map[canvas.Color]canvas.Path{}, map[canvas.Color]canvas.Path{}, h.printedSize(cells)
 	for k, color := range cells.Colors {
 		row, column := k/cells.Columns, k%cells.Columns
 		corner := origin.Add(canvas.Pt(float64(column)*cells.Width, float64(row)*cells.Height))
 		centre := corner.Add(canvas.Pt(cells.Width/2, cells.Height/2))
-		font := canvas.Font{Size: min(11, 0.38*cells.Width), Color: Ink, Anchor: canvas.Middle}
-		if color.Dark() {
-			font.Color = canvas.Paper
+		value, ink := h.Value(row, column), paint{Color: color}.ink()
+		marked := size == 0 && h.Marked != nil && h.Marked(row, column)
+		switch {
+		case size > 0:
+			c.Text(centre, shortNumber(value), canvas.Font{Size: size, Color: ink, Anchor: canvas.Middle})
+		case marked:
+			dots[ink], dotted = append(dots[ink], canvas.Circle(centre, min(1.6, 0.13*cells.Width))...), true
 		}
-		if h.Print && min(cells.Width, cells.Height) >= 19 {
-			label := shortNumber(h.Value(row, column))
-			font.Size *= min(1, (cells.Width-3)/font.Measure(label))
-			c.Text(centre, label, font)
-		} else if h.Marked != nil && h.Marked(row, column) {
-			dots[font.Color] = append(dots[font.Color], canvas.Circle(centre, min(1.6, 0.13*cells.Width))...)
+		if dash := canvas.Pt(0.22*cells.Width, 0); h.Scale.grey && h.Scale.below(value) {
+			under := centre.Add(canvas.Pt(0, 0.3*cells.Height*float64(analysis.OneIf(size > 0 || marked))))
+			strokes[ink] = append(strokes[ink], canvas.Line(under.Sub(dash), under.Add(dash))...)
+		} else if h.Scale.grey && math.IsNaN(value) {
+			strokes[Faint] = append(strokes[Faint], canvas.Line(corner, corner.Add(canvas.Pt(cells.Width, cells.Height)))...)
 		}
 		if h.Hover != nil && len(hovers) <= mostHovers {
 			if text := h.Hover(row, column); text != "" {
@@ -130,7 +147,8 @@ func (h HeatMap) annotate(c *canvas.Canvas, origin canvas.Point, cells canvas.Ce
 			}
 		}
 	}
-	for _, color := range []canvas.Color{Ink, canvas.Paper} {
+	for _, color := range []canvas.Color{Ink, canvas.Paper, Faint} {
+		c.Draw(strokes[color], canvas.Style{Stroke: color, Width: 0.7})
 		c.Draw(dots[color], canvas.Style{Fill: color.Opacity(0.7)})
 	}
 	if len(hovers) <= mostHovers {
@@ -138,6 +156,7 @@ func (h HeatMap) annotate(c *canvas.Canvas, origin canvas.Point, cells canvas.Ce
 			c.Draw(h.area, canvas.Style{Hover: h.text})
 		}
 	}
+	return dotted
 }
 
 // shortNumber spells a value in the few characters that fit a cell.
@@ -156,69 +175,4 @@ func shortNumber(x float64) string {
 		places = 3
 	}
 	return strings.Replace(strconv.FormatFloat(x, 'f', places, 64), "-", "−", 1)
-}
-
-// A labelSpan is the part of a matrix's side that one label names.
-type labelSpan struct {
-	label    string
-	from, to float64
-}
-
-func (b labelSpan) middle() float64 { return (b.from + b.to) / 2 }
-
-func evenSpans(labels []string, start, step float64) []labelSpan {
-	spans := make([]labelSpan, len(labels))
-	for k, label := range labels {
-		spans[k] = labelSpan{label, start + float64(k)*step, start + float64(k+1)*step}
-	}
-	return spans
-}
-
-// legible drops each labelSpan whose label would touch the one before.
-func legible(spans []labelSpan, spacing float64) []labelSpan {
-	var kept []labelSpan
-	for _, b := range spans {
-		if len(kept) == 0 || b.middle()-kept[len(kept)-1].middle() >= spacing {
-			kept = append(kept, b)
-		}
-	}
-	return kept
-}
-
-// addMatrixLabels frames a matrix, names its rows on the left and its columns below, and grows the
-// canvas to hold them.
-func addMatrixLabels(c *canvas.Canvas, rows, columns []labelSpan, rowLabel, columnLabel string, font canvas.Font) {
-	if len(rows) == 0 || len(columns) == 0 {
-		return
-	}
-	area := box{columns[0].from, rows[0].from, columns[len(columns)-1].to, rows[len(rows)-1].to}
-	border := canvas.Rectangle(area.left, area.top, area.right-area.left, area.bottom-area.top)
-	c.Draw(border, canvas.Style{Stroke: Faint, Width: 0.8})
-	room := area.left - gap - margin
-	if rowLabel != "" {
-		room -= 20
-		label := labelFont.Fit(rowLabel, area.bottom-area.top+2*margin)
-		c.Text(canvas.Pt(margin+6, (area.top+area.bottom)/2), label, labelFont.Aligned(canvas.Middle).Turned(upward))
-	}
-	for _, row := range legible(rows, 0.95*font.Size) {
-		c.Text(canvas.Pt(area.left-gap, row.middle()), font.Fit(row.label, room), font.Aligned(canvas.End))
-	}
-	upright, depth := false, font.Size
-	for _, column := range columns {
-		upright = upright || font.Measure(column.label)+3 > column.to-column.from
-	}
-	for _, column := range legible(columns, 0.95*font.Size) {
-		if label := font.Fit(column.label, longLabel); upright {
-			c.Text(canvas.Pt(column.middle(), area.bottom+gap), label, font.Aligned(canvas.End).Turned(upward))
-			depth = max(depth, font.Measure(label))
-		} else {
-			c.Text(canvas.Pt(column.middle(), area.bottom+gap+font.Size/2), label, font.Aligned(canvas.Middle))
-		}
-	}
-	c.Height = area.bottom + gap + depth
-	if columnLabel != "" {
-		label := labelFont.Fit(columnLabel, area.right-area.left+2*margin)
-		c.Text(canvas.Pt((area.left+area.right)/2, c.Height+13), label, labelFont.Aligned(canvas.Middle))
-		c.Height += 20
-	}
 }

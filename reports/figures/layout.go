@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
 )
 
 // A layout places the blocks of a graph about an origin, and routes its links.
@@ -15,6 +16,7 @@ type layout struct {
 	height  float64
 	spacing float64 // the distance between neighbours
 	font    canvas.Font
+	thinned bool // some labels had no room
 	route   func(from, to int) bezier
 }
 
@@ -22,10 +24,13 @@ type layout struct {
 type slot struct {
 	at         canvas.Point
 	radius     float64
-	label      string
+	lines      []string // of the label
 	labelAt    canvas.Point
 	labelAngle float64
-	labelBox   box
+}
+
+func (s slot) labels(font canvas.Font) []canvas.Label {
+	return stacked(s.labelAt, s.lines, font.Turned(s.labelAngle))
 }
 
 // A bezier is the four control points of a cubic curve.
@@ -62,4 +67,30 @@ func (l layout) sizeBlocks(blocks []Block, largest int) {
 }
 
 // labelSize is the size of font that suits neighbours so far apart.
-func labelSize(spacing float64) float64 { return min(12, max(6.5, 0.55*spacing+1.5)) }
+func labelSize(spacing float64) float64 { return min(12, max(leastFont, 0.55*spacing+1.5)) }
+
+// thinLabels drops each label that would touch that of a larger block, and reports whether it dropped any.
+func (l layout) thinLabels(blocks []Block) (thinned bool) {
+	var taken []canvas.Area
+	for _, b := range largestFirst(blocks) {
+		s := &l.slots[b]
+		areas := seq.Map(s.labels(l.font), func(line canvas.Label) canvas.Area {
+			if s.labelAngle == 0 {
+				line.Font.Size *= 1.15 // level labels that nearly touch would read as one
+			}
+			return line.Area()
+		})
+		if slices.ContainsFunc(areas, func(area canvas.Area) bool { return slices.ContainsFunc(taken, area.Overlaps) }) {
+			s.lines, thinned = nil, true
+		} else {
+			taken = append(taken, areas...)
+		}
+	}
+	return thinned
+}
+
+func largestFirst(blocks []Block) []int {
+	order := seq.Indices(len(blocks))
+	slices.SortStableFunc(order, func(a, b int) int { return blocks[b].Size - blocks[a].Size })
+	return order
+}

@@ -28,10 +28,10 @@ func (l Level) spans(start, step float64) (groups []labelSpan) {
 func (h HeatMap) drawLevels(c *canvas.Canvas, origin canvas.Point, cells canvas.Cells) {
 	const thickness = levelBand - 3
 	width, height := cells.Width*float64(len(h.Columns)), cells.Height*float64(len(h.Rows))
-	font := canvas.Font{Size: 9, Color: Ink, Anchor: canvas.Middle}
-	bar := func(x, y, width, height float64, label string, font canvas.Font) {
+	font := canvas.Font{Size: leastFont, Color: Ink, Anchor: canvas.Middle}
+	bar := func(x, y, width, height, length float64, label string, font canvas.Font) {
 		c.Draw(canvas.Rectangle(x, y, width, height), canvas.Style{Fill: Faint.Mix(canvas.Paper, 0.35)})
-		if font.Measure(label) <= max(width, height) {
+		if font.Measure(label) <= length {
 			c.Text(canvas.Pt(x+width/2, y+height/2), label, font)
 		}
 	}
@@ -43,7 +43,7 @@ func (h HeatMap) drawLevels(c *canvas.Canvas, origin canvas.Point, cells canvas.
 		top := origin.Y - levelBand*float64(k+1)
 		c.Text(canvas.Pt(origin.X-gap, top+thickness/2.0), level.Name, smallFont.Aligned(canvas.End))
 		for i, group := range level.spans(origin.X, cells.Width) {
-			bar(group.from+1, top, group.to-group.from-2, thickness, group.label, font)
+			bar(group.from+1, top, group.to-group.from-2, thickness, group.to-group.from-2, group.label, font)
 			if i > 0 {
 				rule(k, len(h.ColumnLevels), canvas.Pt(group.from, origin.Y), canvas.Pt(group.from, origin.Y+height))
 			}
@@ -52,7 +52,7 @@ func (h HeatMap) drawLevels(c *canvas.Canvas, origin canvas.Point, cells canvas.
 	for k, level := range h.RowLevels {
 		left := origin.X + width + levelBand*float64(k+1) - thickness
 		for i, group := range level.spans(origin.Y, cells.Height) {
-			bar(left, group.from+1, thickness, group.to-group.from-2, group.label, font.Turned(upward))
+			bar(left, group.from+1, thickness, group.to-group.from-2, group.to-group.from-2, group.label, font.Turned(upward))
 			if i > 0 {
 				rule(k, len(h.RowLevels), canvas.Pt(origin.X, group.from), canvas.Pt(origin.X+width, group.from))
 			}

@@ -58,11 +58,53 @@ func middle(points []canvas.Point) (centre canvas.Point, spread float64) {
 	return centre, median(func(p canvas.Point) float64 { return p.Sub(centre).Length() })
 }
 
-// drawGroupNames names each group that keeps to one part of the map, so that a reader need not tell
-// the colours apart.
-func (m NodeMap) drawGroupNames(c *canvas.Canvas, f frame, nodes []int) {
+// A clearing is the part of a map in which labels may go, and what they must keep off.
+type clearing struct {
+	bounds box
+	taken  []box
+}
+
+func (m NodeMap) newClearing(c *canvas.Canvas, f frame, nodes []int, radius float64) *clearing {
+	free := &clearing{bounds: box{f.x.from - gap/2, f.y.to - gap/2, c.Width - 2, f.y.from + gap/2}}
+	for _, i := range nodes {
+		p, _ := f.at(m.X[i], m.Y[i])
+		free.taken = append(free.taken, boxAround(p, 2*radius, 2*radius))
+		if from, ok := f.at(optional(m.FromX, i), optional(m.FromY, i)); ok && m.FromX != nil {
+			free.taken = append(free.taken, boxAround(from, radius, radius))
+		}
+	}
+	return free
+}
+
+// take claims an area, if it is free.
+func (free *clearing) take(area box) bool {
+	if !free.bounds.holds(area) || slices.ContainsFunc(free.taken, area.overlaps) {
+		return false
+	}
+	free.taken = append(free.taken, area)
+	return true
+}
+
+// takeNear claims the nearest free area of a size within reach of a point, trying the direction first given before the others.
+func (free *clearing) takeNear(p canvas.Point, width, height, reach, direction float64) (centre canvas.Point, ok bool) {
+	const directions = 16
+	for distance := 0.0; distance <= reach; distance += 4 {
+		for k := range directions {
+			turn := float64((k+1)/2*(1-2*(k%2))) * 2 * math.Pi / directions // 0, then to either side
+			centre = p.Add(canvas.Polar(distance, direction+turn))
+			if free.take(boxAround(centre, width, height)) {
+				return centre, true
+			}
+		}
+	}
+	return centre, false
+}
+
+// drawGroupNames names each group that keeps to one part of the map, so that a reader need not tell the colours apart. A name
+// takes the nearest place that no node has, and a line leads from it to the middle of its group.
+func (m NodeMap) drawGroupNames(c *canvas.Canvas, f frame, nodes []int, radius float64) {
 	const fewest = 4
-	font := canvas.Font{Size: 11, Color: Ink, Bold: true, Anchor: canvas.Middle}
+	font := canvas.Font{Size: max(leastFont, min(11, c.Width/50)), Color: Ink, Bold: true, Anchor: canvas.Middle}
 	var all []canvas.Point
 	members := make([][]canvas.Point, len(m.GroupLabels))
 	for _, i := range nodes {
@@ -73,25 +115,26 @@ func (m NodeMap) drawGroupNames(c *canvas.Canvas, f frame, nodes []int) {
 	if len(all) == 0 || len(members) > DistinctColors {
 		return
 	}
-	_, whole := middle(all)
-	var taken []box
+	heart, whole := middle(all)
+	free, names := m.newClearing(c, f, nodes, radius), canvas.New(0, 0)
 	for group, points := range members {
 		if len(points) < fewest {
 			continue
 		}
 		centre, spread := middle(points)
-		centre.Y -= min(spread, 30) + 12 // above the densest part of the group
-		label := font.Fit(m.GroupLabels[group], 110)
-		width := font.Measure(label) + gap
-		area := boxAround(centre, width, 14)
-		inside := area.left > 0 && area.right < c.Width && area.top > 0
-		if spread < whole/2 && inside && !slices.ContainsFunc(taken, area.overlaps) {
-			taken = append(taken, area)
-			style := canvas.Style{Fill: canvas.Paper.Opacity(0.8), Stroke: Category(group), Width: 1}
-			c.Draw(canvas.Rectangle(area.left, area.top, width, 14), style)
-			c.Text(centre, label, font)
+		if spread >= whole/2 {
+			continue
+		}
+		label, outward := font.Fit(m.GroupLabels[group], min(110, c.Width/4)), centre.Sub(heart)
+		width, height := font.Measure(label)+gap, font.Size+3
+		if at, ok := free.takeNear(centre, width+2, height+2, c.Width/9+width/2, math.Atan2(outward.Y, outward.X)); ok {
+			color := m.palette.category(group).Mix(Ink, 0.15)
+			c.Draw(canvas.Line(at, centre), canvas.Style{Stroke: color, Width: 0.7})
+			names.Draw(boxAround(at, width, height).path(), canvas.Style{Fill: canvas.Paper, Stroke: color, Width: 1})
+			names.Text(at, label, font)
 		}
 	}
+	c.Place(canvas.Point{}, names)
 }
 
 // drawLabels places labels greedily: each takes the first of eight positions around its node that overlaps nothing, or is left
@@ -99,11 +142,7 @@ func (m NodeMap) drawGroupNames(c *canvas.Canvas, f frame, nodes []int) {
 // Transactions on Graphics 14, 203–232.
 func (m NodeMap) drawLabels(c *canvas.Canvas, f frame, nodes []int, radius float64) {
 	font := canvas.Font{Size: 10, Color: Ink, Anchor: canvas.Middle}
-	var taken []box
-	for _, i := range nodes {
-		p, _ := f.at(m.X[i], m.Y[i])
-		taken = append(taken, boxAround(p, 2*radius, 2*radius))
-	}
+	free := m.newClearing(c, f, nodes, radius)
 	for _, i := range nodes {
 		p, _ := f.at(m.X[i], m.Y[i])
 		label := font.Fit(m.Labels[i], 110)
@@ -111,10 +150,8 @@ func (m NodeMap) drawLabels(c *canvas.Canvas, f frame, nodes []int, radius float
 		sides := []canvas.Point{{X: 1}, {X: -1}, {Y: -1}, {Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}}
 		for _, side := range sides {
 			centre := p.Add(canvas.Pt(side.X*(radius+2+width/2), side.Y*(radius+1+font.Size/2)))
-			area := boxAround(centre, width, font.Size)
-			if area.left > 0 && area.right < c.Width && !slices.ContainsFunc(taken, area.overlaps) {
+			if free.take(boxAround(centre, width, font.Size)) {
 				c.Text(centre, label, font)
-				taken = append(taken, area)
 				break
 			}
 		}

@@ -2,8 +2,8 @@ package figures
 
 import (
 	"math"
-	"slices"
 
+	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
 )
 
@@ -34,18 +34,25 @@ func newRing(blocks []Block, order []int, width float64) layout {
 	for b := range blocks {
 		r.angles[b] = upward + 2*math.Pi*(first+places[b])/turn
 	}
-	leastRadius := max(60, 11*turn/(2*math.Pi))
-	longest := min(longLabel, width/2-leastRadius-45)
+	fits := func(radius float64, level bool, longest float64) bool {
+		r.radius, r.spacing = radius, 2*math.Pi*radius/turn
+		r.font.Size = min(labelSize(r.spacing), max(leastFont, width/31))
+		bounds := r.arrange(blocks, level, longest)
+		r.centre, r.height = canvas.Pt((width-bounds.left-bounds.right)/2, -bounds.top), bounds.bottom-bounds.top
+		return bounds.right-bounds.left <= width-2*margin
+	}
+	leastRadius := min(0.24*width, max(50, 11*turn/(2*math.Pi)))
 	for _, level := range []bool{true, false} {
-		for r.radius = min(width/2, 70+11*turn); r.radius > 30; r.radius -= 2 {
-			r.spacing = 2 * math.Pi * r.radius / turn
-			r.font.Size = labelSize(r.spacing)
-			if bounds := r.arrange(blocks, level, longest); bounds.right-bounds.left <= width-2*margin {
-				r.centre, r.height = canvas.Pt((width-bounds.left-bounds.right)/2, -bounds.top), bounds.bottom-bounds.top
-				break
-			}
+		// Labels are broken or shortened only as far as the least ring needs, and the ring then takes the room that is left.
+		longest := float64(longLabel)
+		for !fits(leastRadius, level, longest) && longest > 20 {
+			longest *= 0.9
 		}
-		if !r.labelsOverlap() {
+		for radius := min(width/2, 70+11*turn); !fits(radius, level, longest) && radius > 30; {
+			radius -= 2
+		}
+		r.thinned = r.thinLabels(blocks)
+		if !r.thinned {
 			break
 		}
 	}
@@ -83,43 +90,35 @@ func (r ring) arrange(blocks []Block, level bool, longestLabel float64) box {
 	var bounds box
 	for b, block := range blocks {
 		s := &r.slots[b]
-		s.label = r.font.Fit(block.Label, longestLabel)
+		s.lines = r.font.Wrap(block.Label, longestLabel, 1+analysis.OneIf(level))
 		distance := outer
 		if r.spacing > roomy { // the label can come close to a small block
 			distance -= r.largestBlock() - s.radius
 		}
-		width, height, ray := r.font.Measure(s.label), r.font.Size, canvas.Polar(1, r.angles[b])
+		width, height, ray := widest(s.lines, r.font), r.font.Size*float64(len(s.lines)), canvas.Polar(1, r.angles[b])
+		var labelBox box
 		if level { // slide the label so that its side or corner, not its middle, meets the ray
 			slide := ray.Times(1 / max(math.Abs(ray.X), math.Abs(ray.Y)))
 			s.labelAt, s.labelAngle = ray.Times(distance).Add(canvas.Pt(max(-1, min(1, 3*ray.X))*width/2, slide.Y*height/2)), 0
-			s.labelBox = boxAround(s.labelAt, width+4, height)
+			labelBox = boxAround(s.labelAt, width+4, height)
 		} else {
 			s.labelAt, s.labelAngle = ray.Times(distance+width/2), math.Atan(ray.Y/ray.X) // never upside down
-			s.labelBox = boxAround(s.labelAt, math.Abs(ray.X)*width+height, math.Abs(ray.Y)*width+height)
+			labelBox = boxAround(s.labelAt, math.Abs(ray.X)*width+height, math.Abs(ray.Y)*width+height)
 		}
 		side := 2 * (s.radius + r.loopLength())
-		bounds = bounds.with(s.labelBox).with(boxAround(ray.Times(r.radius), side, side))
+		bounds = bounds.with(labelBox).with(boxAround(ray.Times(r.radius), side, side))
 	}
 	return bounds
 }
 
-func (r ring) labelsOverlap() bool {
-	for b, s := range r.slots {
-		if slices.ContainsFunc(r.slots[:b], func(other slot) bool { return other.labelBox.overlaps(s.labelBox) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // ringOrder keeps each group together, and sets groups (or blocks, without groups) with strong links
 // side by side.
-func ringOrder(blocks []Block, grouped bool, links []Link) []int {
+func ringOrder(blocks []Block, byGroup bool, links []Link) []int {
 	unit, members := make([]int, len(blocks)), [][]int{}
 	units := map[int]int{}
 	for b, block := range blocks {
 		u, seen := units[block.Group]
-		if !seen || !grouped {
+		if !seen || !byGroup {
 			u = len(members)
 			units[block.Group] = u
 			members = append(members, nil)

@@ -25,15 +25,16 @@ func newRows(blocks []Block, rows [2][]int, width float64) layout {
 		for k, b := range row {
 			s := &l.slots[b]
 			s.at = canvas.Pt(step*(float64(k)+0.5)-inner/2, outward*apart/2)
-			s.label = l.font.Fit(blocks[b].Label, longLabel)
+			s.lines = l.font.Wrap(blocks[b].Label, min(longLabel, width/2), 1)
 			depth := l.font.Size
 			if upright {
-				depth, s.labelAngle = l.font.Measure(s.label), upward
+				depth, s.labelAngle = widest(s.lines, l.font), upward
 			}
 			s.labelAt = canvas.Pt(s.at.X, outward*(start+depth/2))
 			reach[mode] = max(reach[mode], start+depth)
 		}
 	}
+	l.thinned = l.thinLabels(blocks)
 	l.centre, l.height = canvas.Pt(width/2, reach[0]), reach[0]+reach[1]
 	l.route = func(from, to int) bezier {
 		p, q := l.slots[from].at, l.slots[to].at

@@ -1,26 +1,30 @@
 package figures
 
 import (
-	"cmp"
 	"fmt"
 
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
 )
 
 // Shares draws what each row is made of, as a bar of equal length divided among the parts.
 type Shares struct {
-	Title       string
-	Rows, Parts []string
-	Count       func(row, part int) float64
-	Width       float64 // half a page if 0
+	Title             string
+	Rows, Parts       []string
+	RowLabel, PartsOf string // the titles of the axis and of the legend
+	Rest              bool   // the last part pools all others, and is pale grey
+	Count             func(row, part int) float64
 }
 
-// Draw draws the bars.
-func (s Shares) Draw() *canvas.Canvas {
-	c := newPanel(s.Title, cmp.Or(s.Width, Page/2))
+func (s Shares) draw(on sheet) []*canvas.Canvas {
+	c := on.newPanel(s.Title, on.widthOr(700))
 	step := max(13, min(24, 420/float64(max(len(s.Rows), 1))))
-	x := axisScale{Axis: Axis{Label: "share (%)"}, high: 100}
-	f := addFrame(c, x, Axis{Categories: s.Rows}.covering(), step*(float64(len(s.Rows))+0.2))
+	x := axisScale{Axis: Axis{Label: "share of the nodes (%)"}, high: 100}
+	f := addFrame(c, x, Axis{Label: s.RowLabel, Categories: s.Rows}.covering(), step*(float64(len(s.Rows))+0.2))
+	colors := seq.Map(seq.Indices(len(s.Parts)), Category)
+	if s.Rest {
+		colors[len(colors)-1] = Faint
+	}
 	for row, rowLabel := range s.Rows {
 		total, done := 0.0, 0.0
 		for part := range s.Parts {
@@ -34,18 +38,14 @@ func (s Shares) Draw() *canvas.Canvas {
 			left, right, y := f.x.at(100*done/total), f.x.at(100*(done+count)/total), f.y.at(float64(row))
 			done += count
 			hover := fmt.Sprintf("%s: %s, %s (%.0f%%)", rowLabel, label, shortNumber(count), 100*count/total)
-			bar := canvas.Rectangle(left, y-0.43*step, right-left, 0.86*step)
-			c.Draw(bar, canvas.Style{Fill: Category(part), Stroke: canvas.Paper, Width: 0.5, Hover: hover})
-			font := canvas.Font{Size: min(10.5, 0.7*step), Color: Ink, Anchor: canvas.Middle}
-			if Category(part).Dark() {
-				font.Color = canvas.Paper
-			}
-			if font.Measure(label)+gap < right-left {
-				c.Text(canvas.Pt((left+right)/2, y), label, font)
-			}
+			bar := box{left, y - 0.43*step, right, y + 0.43*step}
+			on.Palette.paint(colors[part]).fill(c, bar, label, canvas.Style{Stroke: canvas.Paper, Width: 0.5, Hover: hover})
 		}
 	}
-	addLegend(c, categoryKeys(s.Parts, Bars))
-	c.Height += margin
-	return c
+	keys := categoryKeys(s.Parts, Bars)
+	for part := range keys {
+		keys[part].Color = colors[part]
+	}
+	on.finish(c, legend{title: s.PartsOf, keys: keys})
+	return []*canvas.Canvas{c}
 }

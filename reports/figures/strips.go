@@ -12,6 +12,7 @@ import (
 // share in each. Where the nodes are many, a column is the mean of several.
 type Strips struct {
 	Rows   []string // a label for each, which may be empty
+	Label  string   // what the shares of a single row are; it titles an axis from 0 to 1
 	Nodes  int
 	Blocks int
 	// Shares visits the blocks of a node in a row. Their shares add up to 1.
@@ -19,25 +20,32 @@ type Strips struct {
 	Height float64 // of a row
 }
 
-// Draw draws the strips. A block's number, counted from 1, is written wherever it leads a stretch that is wide enough.
-func (s Strips) Draw() *canvas.Canvas {
+// draw writes a block's number, counted from 1, wherever it leads a stretch that is wide enough.
+func (s Strips) draw(on sheet) []*canvas.Canvas {
 	const mostColumns, between = 300, 6
-	c := newPanel("", Page)
+	c := on.newPanel("", on.widthOr(Page))
 	left := margin + widest(s.Rows, labelFont) + gap
+	if s.Label != "" {
+		left += writeUpright(c, s.Label, c.Height+s.Height/2, s.Height) + smallFont.Measure("0.5")
+		for _, t := range []tick{{0, "0"}, {0.5, "0.5"}, {1, "1"}} {
+			c.Text(canvas.Pt(left-gap, c.Height+(1-t.value)*s.Height), t.label, smallFont.Aligned(canvas.End))
+		}
+	}
 	columns := min(s.Nodes, mostColumns)
 	for row, label := range s.Rows {
 		c.Text(canvas.Pt(left-gap, c.Height+s.Height/2), label, labelFont.Aligned(canvas.End))
-		drawn := strip{left: left, top: c.Height, step: (Page - margin - left) / float64(columns), height: s.Height}
+		drawn := strip{left: left, top: c.Height, step: (c.Width - margin - left) / float64(columns), height: s.Height}
 		for column := range columns {
 			drawn.shares = append(drawn.shares, s.meanShares(row, column*s.Nodes/columns, (column+1)*s.Nodes/columns))
 		}
+		drawn.palette = on.Palette
 		drawn.paint(c)
 		drawn.number(c)
 		c.Height += s.Height + between
 	}
-	c.Text(canvas.Pt((left+Page-margin)/2, c.Height+between), "nodes", labelFont.Aligned(canvas.Middle))
-	c.Height += 2*between + margin
-	return c
+	addXTitle(c, "nodes", left, c.Width-margin)
+	c.Height += margin
+	return []*canvas.Canvas{c}
 }
 
 func (s Strips) meanShares(row, first, end int) []float64 {
@@ -51,6 +59,7 @@ func (s Strips) meanShares(row, first, end int) []float64 {
 // A strip is one row of columns.
 type strip struct {
 	left, top, step, height float64
+	palette                 Palette
 	shares                  [][]float64 // by column and block
 }
 
@@ -77,7 +86,7 @@ func (s strip) paint(c *canvas.Canvas) {
 	}
 	for block, path := range paths {
 		if path != nil {
-			c.Draw(path, canvas.Style{Fill: Category(block), Hover: "block " + strconv.Itoa(block+1)})
+			c.Draw(path, canvas.Style{Fill: s.palette.category(block).Color, Hover: "block " + strconv.Itoa(block+1)})
 		}
 	}
 }
@@ -89,9 +98,9 @@ func (s strip) number(c *canvas.Canvas) {
 		for end < len(s.shares) && floats.MaxIdx(s.shares[end]) == block {
 			end++
 		}
-		font := canvas.Font{Size: 10.5, Color: Ink, Anchor: canvas.Middle}
-		if Category(block).Dark() {
-			font.Color = canvas.Paper
+		font := canvas.Font{Size: 10.5, Color: s.palette.category(block).ink(), Anchor: canvas.Middle}
+		if x := s.left + float64(first)*s.step; first > 0 { // neighbours may have one colour
+			c.Draw(canvas.Line(canvas.Pt(x, s.top), canvas.Pt(x, s.top+s.height)), canvas.Style{Stroke: canvas.Paper, Width: 0.5})
 		}
 		if text := strconv.Itoa(block + 1); font.Measure(text)+2 < float64(end-first)*s.step {
 			c.Text(canvas.Pt(s.left+float64(first+end)/2*s.step, s.top+s.height-11), text, font)

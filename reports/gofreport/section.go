@@ -13,7 +13,6 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -33,22 +32,22 @@ var statisticWords = map[gof.Name]struct{ name, axis, counted string }{
 }
 
 // Section reports how the network compares with draws from a run.
-func Section(s *document.Section, run Subject, r *gof.Result, _ reports.Look) {
+func Section(s *document.Section, run Subject, r *gof.Result, look reports.Look) {
 	r = withPairNames(r)
 	source := fmt.Sprintf(" This compares the network with %s drawn from run %s (%s).",
 		document.Count(r.Draws, "network"), cmp.Or(run.Label, run.ID), reports.KindName(run.Model))
 	by := cmp.Or(strings.Join(run.By, " and "), "the run's blocks")
 	s.Paragraph(document.Strong(finding(r)), document.Plain(source))
 	s.List(misfits(r)...)
-	var panels []*canvas.Canvas
+	var panels []figures.Chart
 	for _, statistic := range r.Statistics {
 		if statistic.Name == gof.BlockPairs {
-			panels = append(panels, blockPairChart(statistic, by).Draw())
+			panels = append(panels, blockPairChart(statistic, by))
 		} else {
-			panels = append(panels, envelopeChart(statistic).Draw())
+			panels = append(panels, envelopeChart(statistic))
 		}
 	}
-	s.Figure("envelopes", "The network against the middle 95% of the draws. "+
+	look.Figure(s, "envelopes", "The network against the middle 95% of the draws. "+
 		"About one value in twenty may lie outside by chance.", figures.Grid(2, panels...))
 	s.KeyTable("Each statistic as a whole. The model fails where p is at most 0.05, unless the excess, "+
 		"which is the misfit as a multiple of what fitting alone makes, is at most 2.", readableStatistics(r),
@@ -239,7 +238,7 @@ func envelopeChart(s gof.Statistic) figures.Chart {
 	}
 	return figures.Chart{
 		Title: statisticTitle(s), X: x, Y: figures.Axis{Label: "% of " + words.counted, Include: []float64{0}},
-		Series: []figures.Series{band, mean, *observed[false], *observed[true]},
+		Series: []figures.Series{band, mean, *observed[false], *observed[true]}, Legend: "Networks",
 	}
 }
 
@@ -261,7 +260,7 @@ func blockPairChart(s gof.Statistic, by string) figures.Chart {
 		Title:  statisticTitle(s),
 		X:      figures.Axis{Label: "mean count in the draws + 1, by " + by, Log: true},
 		Y:      figures.Axis{Label: "observed count + 1", Log: true},
-		Series: series,
+		Series: series, Legend: "Networks",
 	}
 }
 

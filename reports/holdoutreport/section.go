@@ -7,24 +7,23 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/prose"
 )
 
 // Section reports how well several runs predict dyads that were hidden from them.
-func Section(s *document.Section, r *prediction.Result, _ reports.Look) {
+func Section(s *document.Section, r *prediction.Result, look reports.Look) {
 	s.Textf("%s", ranking(r))
 	s.KeyTable("Scores on the hidden dyads. A lower log-loss and a higher AUC are better. "+
 		"A gap is the difference from the run with the least log-loss, and its standard error is "+
 		"paired by dyad.",
 		scoreTable(r, "Run", "Log-loss", "SE", "Gap", "SE of gap", "AUC", "SE of AUC", "AUC gap", "SE of AUC gap"),
 		"N = "+document.Count(r.Nodes, "node")+", in "+document.Count(r.Folds, "fold")+".")
-	s.Figure("holdout", "The scores, with two standard errors on each side. The runs share their dyads, "+
+	look.Figure(s, "holdout", "The scores, with two standard errors on each side. The runs share their dyads, "+
 		"so the gaps in the table are more certain than these bars suggest.", figures.Grid(2,
 		scoreChart(r, "Log-loss", "nats per dyad; lower is better", func(s prediction.Score) prediction.Estimate {
 			return s.LogLoss
 		}),
-		scoreChart(r, "AUC", "higher is better", func(s prediction.Score) prediction.Estimate { return s.AUC })))
+		scoreChart(r, "AUC", "area; higher is better", func(s prediction.Score) prediction.Estimate { return s.AUC })))
 	scored := "Every hidden dyad was scored"
 	if r.Sampled {
 		scored = "A weighted random sample of the hidden dyads was scored"
@@ -42,7 +41,7 @@ func Section(s *document.Section, r *prediction.Result, _ reports.Look) {
 		scored, document.Count(r.Edges, edge), document.Count(r.NonEdges, "non-"+edge), independent))
 }
 
-func scoreChart(r *prediction.Result, title, axis string, pick func(prediction.Score) prediction.Estimate) *canvas.Canvas {
+func scoreChart(r *prediction.Result, title, axis string, pick func(prediction.Score) prediction.Estimate) figures.Chart {
 	var names []string
 	points := figures.Series{Mark: figures.Points}
 	for k, score := range r.Scores {
@@ -52,6 +51,7 @@ func scoreChart(r *prediction.Result, title, axis string, pick func(prediction.S
 		points.Low, points.High = append(points.Low, e.Value-2*e.SE), append(points.High, e.Value+2*e.SE)
 	}
 	return figures.Chart{
-		Title: title, X: figures.Axis{Label: axis}, Y: figures.Axis{Categories: names}, Series: []figures.Series{points},
-	}.Draw()
+		Title: title, X: figures.Axis{Label: axis}, Y: figures.Axis{Label: "run", Categories: names},
+		Series: []figures.Series{points},
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"blockfit/analysis/table"
 	"blockfit/reports"
 	"blockfit/reports/document"
-	"blockfit/reports/figures"
 	"blockfit/reports/prose"
 )
 
@@ -64,15 +63,15 @@ func ComparisonSection(
 		look.Color, _ = net.Attribute(look.Color.Name) // it was just added
 	}
 	colours := chooseColouring(net, overlay.First, look)
-	m := figures.NodeMap{Labels: colours.nodeLabels, Groups: colours.groups, GroupLabels: colours.labels, Axes: true}
+	m := colours.emptyMap(overlay.First.Dim, 0)
 	m.FromX, m.FromY = plane(overlay.First, 0)
 	m.X, m.Y = plane(overlay.Second, 0)
 	if overlay.First.Dim == 1 {
 		m.Y = m.FromY
 	}
-	s.Figure("overlay", fmt.Sprintf("Each node in %s (hollow), joined to itself in %s (filled), which is turned, "+
+	look.Figure(s, "overlay", fmt.Sprintf("Each node in %s (hollow), joined to itself in %s (filled), which is turned, "+
 		"mirrored and shifted to fit.%s%s",
-		c.Names[0], c.Names[1], colours.caption(), projectionCaption(overlay.First)), m.Draw())
+		c.Names[0], c.Names[1], colours.caption(), projectionCaption(overlay.First)), m)
 
 	if look.IDs {
 		moved := moveTable(c)

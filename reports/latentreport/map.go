@@ -16,7 +16,6 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/partitionreport"
 	"blockfit/reports/prose"
@@ -72,7 +71,10 @@ func newColouring(name string, groups []int32, labels []string, positions geomet
 	c.unnamed = len(all) - len(largest)
 	slices.Sort(largest)
 	renumbered := slices.Repeat([]int32{network.Missing}, len(labels))
-	for k, rank := range prose.ReadingOrder(seq.Map(largest, func(group int32) string { return labels[group] })) {
+	sortable := func(k int) reports.Sortable {
+		return reports.Sortable{Label: labels[largest[k]], Size: sizes[largest[k]]}
+	}
+	for k, rank := range look.Arrange(len(largest), sortable) {
 		renumbered[largest[rank]] = int32(k)
 		c.labels = append(c.labels, labels[largest[rank]])
 	}
@@ -122,9 +124,20 @@ func plane(points geometry.Points, axis int) (x, y []float64) {
 	return x, y
 }
 
+// emptyMap returns a map of the plane of an axis and the next, which has yet to get its positions.
+func (c colouring) emptyMap(dimensions, axis int) figures.NodeMap {
+	m := figures.NodeMap{Labels: c.nodeLabels, Groups: c.groups, GroupLabels: c.labels, GroupsOf: c.name}
+	m.XLabel, m.YLabel = fmt.Sprint("dimension ", axis+1), fmt.Sprint("dimension ", axis+2)
+	if axis+1 == dimensions {
+		m.YLabel = "random spread"
+	}
+	return m
+}
+
 // planeMap draws the plane of an axis and the next, with ellipses if there is a spread.
 func planeMap(net *network.Network, points geometry.Points, spread *latent.Spread, axis int, c colouring) figures.NodeMap {
-	m := figures.NodeMap{Network: net, Labels: c.nodeLabels, Groups: c.groups, GroupLabels: c.labels, Axes: true}
+	m := c.emptyMap(points.Dim, axis)
+	m.Network = net
 	m.X, m.Y = plane(points, axis)
 	if spread == nil {
 		return m
@@ -155,23 +168,23 @@ func projectionCaption(points geometry.Points) string {
 		"so nodes may be further apart than they look.", points.Dim, prose.Percent(shown))
 }
 
-func mainMap(s *document.Section, net *network.Network, r *latent.Result, c colouring) {
+func mainMap(s *document.Section, net *network.Network, r *latent.Result, c colouring, look reports.Look) {
 	caption := fmt.Sprintf("The fitted positions (%s), with the edges. Only distances have meaning: "+
 		"the map may be turned or mirrored.", r.Estimate)
-	s.Figure("map", caption+c.caption()+projectionCaption(r.Positions), planeMap(net, r.Positions, nil, 0, c).Draw())
+	look.Figure(s, "map", caption+c.caption()+projectionCaption(r.Positions), planeMap(net, r.Positions, nil, 0, c))
 	if r.Posterior != nil {
-		s.Figure("uncertainty", "The same map with each node’s 95% region, taking its aligned draws as normal. "+
+		look.Figure(s, "uncertainty", "The same map with each node’s 95% region, taking its aligned draws as normal. "+
 			"Neighbours move together, so the distance between two of them may be known better than their ellipses suggest.",
-			planeMap(net, r.Positions, r.Posterior, 0, c).Draw())
+			planeMap(net, r.Positions, r.Posterior, 0, c))
 	}
 	if r.Dim > 2 {
 		axis := min(2, r.Dim-2)
-		s.Figure("map-further", fmt.Sprintf("The same map along dimensions %d and %d.",
-			axis+1, axis+2), planeMap(net, r.Positions, nil, axis, c).Draw())
+		look.Figure(s, "map-further", fmt.Sprintf("The same map along dimensions %d and %d.",
+			axis+1, axis+2), planeMap(net, r.Positions, nil, axis, c))
 	}
 }
 
-func modeMaps(s *document.Section, net *network.Network, sampling *latent.Sampling, c colouring) {
+func modeMaps(s *document.Section, net *network.Network, sampling *latent.Sampling, c colouring, look reports.Look) {
 	s.Textf("Each of these arrangements explains the edges, and the chains did not pass freely between them. " +
 		"The number of chains in a mode says nothing of its probability. Trust only what holds in all of them.")
 	s.Table("The modes, and the Procrustes distance of each from the first.",
@@ -183,12 +196,12 @@ func modeMaps(s *document.Section, net *network.Network, sampling *latent.Sampli
 		ids := seq.Map(between.Moved[:min(named, len(between.Moved))], func(m latent.Move) string { return m.ID })
 		s.Textf("The nodes that differ most between the first two modes are %s.", prose.Series(ids, named))
 	}
-	var panels []*canvas.Canvas
+	var panels []figures.NodeMap
 	for k, mode := range sampling.Modes {
 		m := planeMap(net, mode.Positions, mode.Spread, 0, c)
-		m.Title, m.Width, m.GroupLabels = fmt.Sprintf("Mode %d", k+1), figures.Page/2, nil
-		panels = append(panels, m.Draw())
+		m.Title = fmt.Sprintf("Mode %d", k+1)
+		panels = append(panels, m)
 	}
-	s.Figure("modes", "The mean positions in each mode, aligned with the first and coloured as above. "+
+	look.Figure(s, "modes", "The mean positions in each mode, aligned with the first. "+
 		"Where a mode’s own chains converged, ellipses are 95% regions within that mode alone.", figures.Grid(2, panels...))
 }

@@ -11,7 +11,6 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
-	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
@@ -65,32 +64,33 @@ func modeSummary(s *latent.Sampling) table.Table {
 	})
 }
 
-func traces(s *document.Section, sampling *latent.Sampling) {
+func traces(s *document.Section, sampling *latent.Sampling, look reports.Look) {
 	s.Table("Diagnostics over all chains. Two distances from each node are monitored.",
 		reports.Headed(diagnosticsTable(sampling), nil))
-	panels := []*canvas.Canvas{
+	panels := []figures.Chart{
 		traceChart(sampling, "intercept", func(t latent.Trace) []float64 { return t.Intercept }),
 		traceChart(sampling, "log-likelihood", func(t latent.Trace) []float64 { return t.LogLik }),
 	}
 	if sampling.Chains[0].PriorSD != nil {
 		panels = append(panels, traceChart(sampling, "prior SD", func(t latent.Trace) []float64 { return t.PriorSD }))
 	}
-	s.Figure("traces", fmt.Sprintf("Each chain after tuning, at one draw in %d. The last %s were used.",
+	look.Figure(s, "traces", fmt.Sprintf("Each chain after tuning, at one draw in %d. The last %s were used.",
 		sampling.Chains[0].Thin, document.Count(sampling.Draws, "draw")),
 		figures.Grid(2, panels...))
 }
 
-func traceChart(sampling *latent.Sampling, name string, of func(latent.Trace) []float64) *canvas.Canvas {
+func traceChart(sampling *latent.Sampling, name string, of func(latent.Trace) []float64) figures.Chart {
 	chart := figures.Chart{X: figures.Axis{Label: "draw", Integer: true}, Y: figures.Axis{Label: name}, Height: 150}
+	chart.Legend = "Chain"
 	for k, trace := range sampling.Chains {
 		color := figures.Category(k).Opacity(0.75)
-		line := figures.Series{Name: fmt.Sprint("chain ", k+1), Y: of(trace), Color: color, Width: 0.8}
+		line := figures.Series{Name: fmt.Sprint(k + 1), Y: of(trace), Color: color, Width: 0.8}
 		for point := range line.Y {
 			line.X = append(line.X, float64(point*trace.Thin+1))
 		}
 		chart.Series = append(chart.Series, line)
 	}
-	return chart.Draw()
+	return chart
 }
 
 func samplingMethods(o latent.Options, s *latent.Sampling) string {

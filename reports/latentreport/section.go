@@ -26,18 +26,18 @@ func Section(s *document.Section, net *network.Network, o latent.Options, r *lat
 		"N = "+document.Count(r.Nodes, "node")+", with "+document.Count(r.Edges, edgeNoun(r))+".")
 
 	if !r.NoGeometry() {
-		mainMap(s.Section("The map"), net, r, colours)
+		mainMap(s.Section("The map"), net, r, colours, look)
 		if r.Sampling != nil && r.Sampling.Modes != nil {
-			modeMaps(s.Section("Modes"), net, r.Sampling, colours)
+			modeMaps(s.Section("Modes"), net, r.Sampling, colours, look)
 		}
-		byDistance := figures.Grid(2, distanceChart(r, false).Draw(), distanceChart(r, true).Draw())
-		s.Section("Edges by distance").Figure("by-distance", distanceCaption(r), byDistance)
+		byDistance := figures.Grid(2, distanceChart(r, false), distanceChart(r, true))
+		look.Figure(s.Section("Edges by distance"), "by-distance", distanceCaption(r), byDistance)
 	}
 	if r.Sampling != nil {
-		traces(s.Section("Convergence"), r.Sampling)
+		traces(s.Section("Convergence"), r.Sampling, look)
 	}
 	if r.Selection != nil {
-		selection(s.Section("Choice by held-out likelihood"), o, r)
+		selection(s.Section("Choice by held-out likelihood"), o, r, look)
 	}
 	s.Methods(methods(net, o, r))
 }
@@ -69,7 +69,7 @@ func distanceChart(r *latent.Result, log bool) figures.Chart {
 	return figures.Chart{
 		X:      figures.Axis{Label: "distance", Include: []float64{0}},
 		Y:      figures.Axis{Label: "share of dyads that are edges", Log: log},
-		Series: []figures.Series{fitted, observed},
+		Series: []figures.Series{fitted, observed}, Legend: "Share",
 	}
 }
 

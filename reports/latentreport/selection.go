@@ -13,11 +13,11 @@ import (
 	"blockfit/reports/internal/seq"
 )
 
-func selection(s *document.Section, o latent.Options, r *latent.Result) {
+func selection(s *document.Section, o latent.Options, r *latent.Result, look reports.Look) {
 	headings := map[string]string{"dim": "Dimensions", "effects": "Node effects", "held-out loglik": "Held-out log-likelihood"}
 	s.Table(selectionCaption(r), reports.Headed(selectionTable(r), headings))
 	if o.AutoDim {
-		s.Figure("selection", "The best of those log-likelihoods in each dimension.", dimensionChart(r).Draw())
+		look.Figure(s, "selection", "The best of those log-likelihoods in each dimension.", dimensionChart(r))
 	}
 }
 

@@ -152,15 +152,19 @@ func (r report) roleFigure(s *document.Section) {
 	}
 	chart := figures.Chart{
 		X: figures.Axis{Label: "participation", Include: []float64{0, 1}}, Y: figures.Axis{Label: "within-block z"},
-		Width: 680, Height: 380, Rules: []figures.Rule{{At: 0}},
+		Legend: "Block", Width: 680, Height: 320, Rules: []figures.Rule{{At: 0}},
 	}
 	chart.Series = []figures.Series{{Mark: figures.Points, Color: figures.Faint}}
 	seriesOf := make([]int, len(r.sizes))
-	for k, block := range partition.Order(roles.Blocks) {
-		if k == drawnBlocks {
-			chart.Series[0].Name = "other blocks"
-			break
-		}
+	largest := partition.Order(roles.Blocks)
+	if len(largest) > drawnBlocks {
+		largest, chart.Series[0].Name = largest[:drawnBlocks], "other blocks"
+	}
+	sortable := func(k int) reports.Sortable {
+		return reports.Sortable{Label: roles.Names[largest[k]], Size: r.sizes[largest[k]]}
+	}
+	for k, at := range r.look.Arrange(len(largest), sortable) {
+		block := largest[at]
 		seriesOf[block] = len(chart.Series)
 		name := r.look.GroupName(roles.Names[block], r.sizes[block])
 		chart.Series = append(chart.Series, figures.Series{Name: name, Mark: figures.Points, Color: figures.Category(k)})
@@ -168,7 +172,7 @@ func (r report) roleFigure(s *document.Section) {
 	for _, i := range nodes {
 		chart.Series[seriesOf[roles.Blocks[i]]].Add(float64(roles.Participation[i]), float64(roles.WithinZ[i]), r.name(i))
 	}
-	s.Figure("roles", caption, chart.Draw())
+	r.look.Figure(s, "roles", caption, chart)
 }
 
 func methods(net *network.Network, m *centrality.Measures) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 	"blockfit/analysis/table"
@@ -70,7 +71,7 @@ func (p foundPartition) composition(parent *document.Section, look reports.Look)
 			if blocks < len(p.sizes) {
 				caption = fmt.Sprintf("The nodes of the %d largest blocks by %s.", blocks, r.name)
 			}
-			s.Figure(fmt.Sprint("make-up-", k+1), caption, r.shares(p.sizes[:blocks], look).Draw())
+			look.Figure(s, fmt.Sprint("make-up-", k+1), caption, r.shares(p.sizes[:blocks], look))
 		}
 	}
 }
@@ -145,16 +146,18 @@ func (r crosstab) shares(sizes []int, look reports.Look) figures.Shares {
 		return v < len(r.overlap.ColumnSizes) && !look.Hides(r.overlap.ColumnSizes[v])
 	})
 	slices.SortStableFunc(values, func(a, b int) int { return r.overlap.ColumnSizes[b] - r.overlap.ColumnSizes[a] })
-	values = slices.Sorted(slices.Values(values[:min(len(values), ColouredBlocks-1)]))
+	values = values[:min(len(values), ColouredBlocks-1)]
+	slices.SortFunc(values, func(a, b int) int { return analysis.CompareNatural(r.values[a], r.values[b]) })
 
-	figure := figures.Shares{Width: 700}
+	figure := figures.Shares{RowLabel: "block", PartsOf: r.name}
 	counts := make([][]float64, len(sizes))
-	for block, size := range sizes {
-		figure.Rows = append(figure.Rows, fmt.Sprintf("%d (%s)", block+1, document.Count(size, "node")))
-		counts[block] = append(make([]float64, len(values)), float64(size))
+	order := FoundOrder(len(sizes), look.FigureLook)
+	for _, block := range order {
+		figure.Rows = append(figure.Rows, fmt.Sprintf("%d (%s)", block+1, document.Count(sizes[block], "node")))
+		counts[block] = append(make([]float64, len(values)), float64(sizes[block]))
 	}
 	for _, cell := range r.overlap.Cells {
-		if part, ok := slices.BinarySearch(values, int(cell.Column)); ok && int(cell.Row) < len(sizes) {
+		if part := slices.Index(values, int(cell.Column)); part >= 0 && int(cell.Row) < len(sizes) {
 			counts[cell.Row][part] = float64(cell.Nodes)
 			counts[cell.Row][len(values)] -= float64(cell.Nodes)
 		}
@@ -163,8 +166,8 @@ func (r crosstab) shares(sizes []int, look reports.Look) figures.Shares {
 		figure.Parts = append(figure.Parts, r.values[v])
 	}
 	if slices.ContainsFunc(counts, func(row []float64) bool { return row[len(values)] > 0 }) {
-		figure.Parts = append(figure.Parts, "(other or none)")
+		figure.Parts, figure.Rest = append(figure.Parts, "(other or none)"), true
 	}
-	figure.Count = func(row, part int) float64 { return counts[row][part] }
+	figure.Count = func(row, part int) float64 { return counts[order[row]][part] }
 	return figure
 }

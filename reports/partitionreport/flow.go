@@ -8,8 +8,10 @@ import (
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 	"blockfit/analysis/table"
+	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
+	"blockfit/reports/figures/canvas"
 	"blockfit/reports/prose"
 )
 
@@ -17,7 +19,7 @@ import (
 const mostFlowingBlocks = 12
 
 // flowPart describes and draws how the nodes pass between the blocks that were found in a series of networks.
-func flowPart(s *document.Section, c *partition.Comparison, series []partition.Named) {
+func flowPart(s *document.Section, c *partition.Comparison, series []partition.Named, look reports.Look) {
 	var moves string
 	if steps := steps(c); len(steps) > 1 {
 		byMismatch := func(a, b partition.Pair) int { return cmp.Compare(a.Mismatch, b.Mismatch) }
@@ -35,14 +37,14 @@ func flowPart(s *document.Section, c *partition.Comparison, series []partition.N
 		"as it has nodes, in the colour of the block that it continues. " +
 		"A hollow bar holds nodes that have no edge or are absent, but are placed in the network before or after."
 	if slices.ContainsFunc(c.Partitions, func(p partition.Summary) bool { return p.Blocks > mostFlowingBlocks }) {
-		caption += fmt.Sprintf(" A grey bar pools the blocks beyond a network’s %d largest.", mostFlowingBlocks)
+		caption += fmt.Sprintf(" A pale grey bar pools the blocks beyond a network’s %d largest.", mostFlowingBlocks)
 	}
-	s.Figure("flow", caption, flowFigure(series).Draw())
+	look.Figure(s, "flow", caption, flowFigure(series))
 }
 
 func flowFigure(series []partition.Named) figures.Flow {
 	lineages := partition.Lineages(series)
-	colours := map[int]int{} // of the lineages that are drawn
+	var colours colourPool
 	stages, barOf := make([]figures.Stage, len(series)), make([]func(int32) int, len(series))
 	for k, p := range series {
 		sizes, bySize := partition.Sizes(p.Labels), partition.Order(p.Labels)
@@ -53,11 +55,7 @@ func flowFigure(series []partition.Named) figures.Flow {
 		slices.SortFunc(drawn, func(r, s int32) int { return lineages[k][r] - lineages[k][s] })
 		stages[k].Name = p.Name
 		for _, label := range drawn {
-			lineage := lineages[k][label]
-			if _, coloured := colours[lineage]; !coloured {
-				colours[lineage] = len(colours)
-			}
-			bar := figures.Bar{Label: p.Blocks[label], Nodes: sizes[label], Color: figures.Category(colours[lineage])}
+			bar := figures.Bar{Label: p.Blocks[label], Nodes: sizes[label], Color: colours.of(lineages[k][label], k)}
 			stages[k].Bars = append(stages[k].Bars, bar)
 		}
 		if pooled.Nodes > 0 {
@@ -92,6 +90,25 @@ func flowFigure(series []partition.Named) figures.Flow {
 		}
 	}
 	return figures.Flow{Stages: stages}
+}
+
+// A colourPool lends each lineage a colour. When all are out, it takes back the one that has gone undrawn the longest.
+type colourPool struct {
+	owners   []int
+	lastUsed [figures.DistinctColors]int // a stage, counted from 1
+}
+
+func (p *colourPool) of(lineage, stage int) canvas.Color {
+	k := slices.Index(p.owners, lineage)
+	if k < 0 {
+		k = slices.Index(p.lastUsed[:], slices.Min(p.lastUsed[:]))
+		if k == len(p.owners) {
+			p.owners = append(p.owners, lineage)
+		}
+		p.owners[k] = lineage
+	}
+	p.lastUsed[k] = stage + 1
+	return figures.Category(k)
 }
 
 func addMove(moves []figures.Move, from, to, nodes int) []figures.Move {

@@ -10,13 +10,14 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
+	"blockfit/reports/internal/seq"
 	"blockfit/reports/prose"
 )
 
 // The most blocks that a figure tells apart, and the most nodes that are drawn one by one.
 const (
 	NamedBlocks    = 60
-	ColouredBlocks = 24
+	ColouredBlocks = figures.DistinctColors
 	drawnNodes     = 1500
 )
 
@@ -26,6 +27,7 @@ type foundPartition struct {
 	net    *network.Network
 	labels []int32
 	sizes  []int
+	look   reports.FigureLook
 }
 
 // Subsections adds the subsections that every found partition shares: what its blocks are made of, the
@@ -35,7 +37,7 @@ func Subsections(s *document.Section, net *network.Network, labels []int32, look
 	if look.Color != nil {
 		net = net.WithAttributes(look.Color) // it may be a run's blocks, or newer than the run
 	}
-	p := foundPartition{net, labels, partition.Sizes(labels)}
+	p := foundPartition{net, labels, partition.Sizes(labels), look.FigureLook}
 	if len(p.sizes) > 1 {
 		p.composition(s, look)
 	}
@@ -55,6 +57,11 @@ func BlockNames(blocks int) []string {
 		names[r] = strconv.Itoa(r + 1)
 	}
 	return names
+}
+
+// FoundOrder returns so many of the first blocks that a search found, in the reader's order. They are numbered by size.
+func FoundOrder(blocks int, look reports.FigureLook) []int {
+	return look.Arrange(blocks, func(r int) reports.Sortable { return reports.Sortable{Label: strconv.Itoa(r + 1)} })
 }
 
 // withRest keeps the first blocks and gives all the others the label rest.
@@ -88,10 +95,14 @@ func (p foundPartition) nodesIn(blocks int) (nodes int) {
 
 func (p foundPartition) adjacency(s *document.Section) {
 	ordered := p.blocksToShow(2000) // later blocks are far smaller than a cell
-	figure := figures.Adjacency{Network: p.net, Blocks: p.labels, Labels: BlockNames(ordered)}
+	figure := figures.Adjacency{Network: p.net, RowLabel: "block", ColumnLabel: "block"}
+	place := slices.Repeat([]int32{int32(ordered)}, len(p.sizes))
+	for at, r := range FoundOrder(ordered, p.look) {
+		place[r], figure.Labels = int32(at), append(figure.Labels, strconv.Itoa(r+1))
+	}
+	figure.Blocks = seq.Map(p.labels, func(r int32) int32 { return place[r] })
 	caption := "The adjacency matrix, with nodes ordered by block and then by degree."
 	if len(p.sizes) > ordered {
-		figure.Blocks = p.withRest(ordered, int32(ordered))
 		figure.Labels = append(figure.Labels, "rest")
 	}
 	if p.net.Directed() {
@@ -101,7 +112,7 @@ func (p foundPartition) adjacency(s *document.Section) {
 		caption += " The rows are the first mode, and the columns the second."
 	}
 	if p.net.Dyads().HasUnobserved() {
-		caption += " Grey is unobserved."
+		caption += " Pale grey is unobserved."
 	}
 	if sizes := p.net.Dyads().ModeSizes(); p.net.TwoMode() && max(sizes[0], sizes[1]) > figures.MostBins {
 		caption += " A cell stands for several pairs of nodes."
@@ -109,19 +120,21 @@ func (p foundPartition) adjacency(s *document.Section) {
 		caption += fmt.Sprintf(" Each row and column of cells stands for about %s nodes.",
 			document.Number(float64(n)/figures.MostBins))
 	}
-	s.Figure("adjacency", caption, figure.Draw())
+	p.look.Figure(s, "adjacency", caption, figure)
 }
 
 func (p foundPartition) blockGraph(s *document.Section) {
 	blocks := p.blocksToShow(NamedBlocks)
-	figure := figures.BlockGraph{Directed: p.net.Directed(), Legend: "edges"}
+	figure := figures.BlockGraph{Directed: p.net.Directed(), Legend: "edges", PerBlock: 2}
 	if p.net.Weighted() {
 		figure.Legend = "total weight"
 	}
 	names, weights := BlockNames(blocks), partition.Weights(p.net, p.labels, blocks)
-	for r, row := range weights {
-		figure.Blocks = append(figure.Blocks, figures.Block{Label: names[r], Size: p.sizes[r]})
-		for c, weight := range row {
+	order := FoundOrder(blocks, p.look)
+	for from, r := range order {
+		figure.Blocks = append(figure.Blocks, figures.Block{Label: names[r], Size: p.sizes[r], Group: r})
+		for to, c := range order {
+			weight := weights[r][c]
 			if !p.net.Directed() && c != r {
 				if c < r {
 					continue
@@ -130,7 +143,7 @@ func (p foundPartition) blockGraph(s *document.Section) {
 			}
 			if weight > 0 {
 				hover := fmt.Sprintf("%s to %s: %s %.6g", names[r], names[c], figure.Legend, weight)
-				figure.Links = append(figure.Links, figures.Link{From: r, To: c, Weight: weight, Hover: hover})
+				figure.Links = append(figure.Links, figures.Link{From: from, To: to, Weight: weight, Hover: hover})
 			}
 		}
 	}
@@ -140,7 +153,7 @@ func (p foundPartition) blockGraph(s *document.Section) {
 		caption += fmt.Sprintf(" The %d largest of the %s are drawn; they hold %s of the nodes.",
 			blocks, document.Count(len(p.sizes), "block"), prose.Percent(float64(p.nodesIn(blocks))/float64(len(p.labels))))
 	}
-	s.Figure("block-graph", caption, figure.Draw())
+	p.look.Figure(s, "block-graph", caption, figure)
 }
 
 func (p foundPartition) nodeMap(s *document.Section, look reports.Look) {
@@ -152,11 +165,12 @@ func (p foundPartition) nodeMap(s *document.Section, look reports.Look) {
 	blocks := p.blocksToShow(ColouredBlocks)
 	groups := p.withRest(blocks, network.Missing)
 	figure := figures.NodeMap{Network: p.net, Labels: look.NodeLabels(p.net), Groups: groups, GroupLabels: BlockNames(blocks)}
+	figure.GroupsOf = "Block"
 	figure.X, figure.Y = partition.Layout(p.net, p.labels)
 	caption := "The network, coloured by block. The layout pulls each block together, " +
 		"so it is no evidence that the blocks are real."
 	if blocks < len(p.sizes) {
 		caption += fmt.Sprintf(" Blocks after the %d largest are grey.", blocks)
 	}
-	s.Figure("network", caption, figure.Draw())
+	p.look.Figure(s, "network", caption, figure)
 }

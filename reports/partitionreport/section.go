@@ -1,9 +1,11 @@
 package partitionreport
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/partition"
@@ -30,7 +32,7 @@ func Section(s *document.Section, c *partition.Comparison, series []partition.Na
 			name(furthest.First), name(furthest.Second), furthest.AMI)
 	}
 	if series != nil {
-		flowPart(s, c, series)
+		flowPart(s, c, series, look)
 	}
 	caption, scores := shownScores(c)
 	s.KeyTable(caption+", on the nodes that they share.", reports.Headed(scores, nil),
@@ -39,7 +41,7 @@ func Section(s *document.Section, c *partition.Comparison, series []partition.Na
 	if c.Confusion != nil {
 		confusionFigure(s, c, look)
 	} else {
-		agreementFigure(s, c)
+		agreementFigure(s, c, look)
 	}
 	s.Methods("Partitions were compared on the nodes that they share, without regard to their labels. " +
 		"Normalised mutual information (NMI) divides by the arithmetic mean of the two entropies; " +
@@ -97,40 +99,42 @@ func confusionFigure(s *document.Section, c *partition.Comparison, look reports.
 			columnSizes[k] += nodes
 		}
 	}
-	names := func(all []string, sizes []int) []string {
-		// A block whose nodes are all beyond the table's edge may be one node too.
-		name := func(k int) string { return look.GroupName(all[k], max(sizes[k], 1)) }
-		return seq.Map(seq.Indices(min(len(all), NamedBlocks)), name)
+	// A block whose nodes are all beyond the table's edge may be one node too.
+	row := func(r int) string { return look.GroupName(t.Rows[r], max(rowSizes[r], 1)) }
+	column := func(k int) string { return look.GroupName(t.Columns[k], max(columnSizes[k], 1)) }
+	matched := min(len(t.Rows), len(t.Columns), NamedBlocks)
+	arrange := func(from, to int, name func(int) string, sizes []int) []int {
+		block := func(k int) reports.Sortable { return reports.Sortable{Label: name(from + k), Size: sizes[from+k]} }
+		return seq.Map(look.Arrange(min(to, NamedBlocks)-from, block), func(k int) int { return from + k })
 	}
+	diagonal := arrange(0, matched, row, rowSizes)
+	rows := slices.Concat(diagonal, arrange(matched, len(t.Rows), row, rowSizes))
+	columns := slices.Concat(diagonal, arrange(matched, len(t.Columns), column, columnSizes))
 	figure := figures.HeatMap{
-		Rows: names(t.Rows, rowSizes), Columns: names(t.Columns, columnSizes),
-		RowLabel: c.Partitions[0].Name, ColumnLabel: c.Partitions[1].Name, Legend: "nodes", Print: true,
-		Value: func(r, k int) float64 {
-			if t.Counts[r][k] == 0 {
-				return math.NaN()
-			}
-			return float64(t.Counts[r][k])
-		},
+		Rows: seq.Map(rows, row), Columns: seq.Map(columns, column),
+		RowLabel: c.Partitions[0].Name, ColumnLabel: c.Partitions[1].Name, Legend: "nodes",
+		Value: func(r, k int) float64 { return cmp.Or(float64(t.Counts[rows[r]][columns[k]]), math.NaN()) },
 	}
-	caption := "The confusion table: the nodes in each pair of blocks, with grey for none. " +
+	caption := "The confusion table: the nodes in each pair of blocks, " + look.Palette.Words().Missing + " for none. " +
 		"Matched blocks come first and meet on the diagonal."
 	if max(len(t.Rows), len(t.Columns)) > NamedBlocks {
 		caption += fmt.Sprintf(" At most %d blocks of each partition are drawn.", NamedBlocks)
 	}
-	s.Figure("confusion", caption, figure.Draw())
+	look.Figure(s, "confusion", caption, figure)
 }
 
-func agreementFigure(s *document.Section, c *partition.Comparison) {
+func agreementFigure(s *document.Section, c *partition.Comparison, look reports.Look) {
 	var names []string
 	for _, p := range c.Partitions {
 		names = append(names, p.Name)
 	}
 	panel := func(title string, matrix [][]analysis.Float) figures.HeatMap {
 		return figures.HeatMap{
-			Title: title, Rows: names, Columns: names, Scale: figures.Sequential(0, 1), Print: true, Width: figures.Page / 2,
+			Title: title, Rows: names, Columns: names, Scale: figures.Sequential(0, 1),
+			RowLabel: "partition", ColumnLabel: "partition", Legend: strings.ToLower(title),
 			Value: func(r, k int) float64 { return float64(matrix[r][k]) },
 		}
 	}
-	s.Figure("agreement", "Adjusted mutual information and mismatch for every pair of partitions.",
-		figures.Grid(2, panel("Adjusted mutual information", c.Matrix.AMI).Draw(), panel("Mismatch", c.Matrix.Mismatch).Draw()))
+	look.Figure(s, "agreement", "Adjusted mutual information and mismatch for every pair of partitions.",
+		figures.Grid(2, panel("Adjusted mutual information", c.Matrix.AMI), panel("Mismatch", c.Matrix.Mismatch)))
 }

@@ -69,7 +69,7 @@ func TestBlocksAreDrawnInTheOrderOfTheHierarchy(t *testing.T) {
 	for v := range int32(r.Blocks) {
 		r.Labels, r.Upper[0] = append(r.Labels, v), append(r.Upper[0], v%6)
 	}
-	v := finestView(net, r)
+	v := finestView(net, r, reports.Look{})
 	got := fmt.Sprint(v.level, v.rows, v.levelsOver(v.rows))
 	if got != "2 [0 3 2 5 1 4] [{level 3 [1 1 3 3 2 2]} {level 4 [1 1 1 1 2 2]}]" {
 		t.Error("got ", got)

@@ -47,14 +47,14 @@ func posteriorSection(parent *document.Section, net *network.Network, r *sbm.Res
 	if p.Mixed {
 		s.Textf("%s", prose.Sentences(blocksSpread(p), levelsSpread(p), certainty(r)))
 	}
-	chainsFigure(s, p)
+	chainsFigure(s, p, look)
 	if len(p.Blocks) > 1 || !undivided(r) {
-		membershipFigure(s, r)
+		membershipFigure(s, r, look)
 	}
 	if doubtful := doubtfulNodes(p.Memberships, sure); p.Mixed && look.IDs && len(doubtful) > 0 {
 		s.Table("The least certain nodes.", leastCertainTable(net, p.Memberships, doubtful))
 	}
-	explanations(s, r)
+	explanations(s, r, look)
 	s.Table("The checks that the chains must pass.", checksTable(p))
 }
 
@@ -185,7 +185,7 @@ func explanationsFinding(p *sbm.Posterior) string {
 	}
 }
 
-func explanations(s *document.Section, r *sbm.Result) {
+func explanations(s *document.Section, r *sbm.Result, look reports.Look) {
 	p := r.Posterior
 	if finding := explanationsFinding(p); finding != "" {
 		s.Textf("%s", finding)
@@ -196,7 +196,7 @@ func explanations(s *document.Section, r *sbm.Result) {
 	s.Table("The explanations. Each is a set of similar draws, and stands for the partition that gives every node its commonest "+
 		"block among them. Moved counts the nodes that it places otherwise than the first, and chains those that visited it.",
 		reports.Headed(explanationSummary(p), map[string]string{"mean length": "Mean description length"}))
-	explanationFigure(s, r)
+	explanationFigure(s, r, look)
 }
 
 func explanationSummary(p *sbm.Posterior) table.Table {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/sbm"
+	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
@@ -13,7 +14,7 @@ import (
 )
 
 // chainsFigure draws the number of blocks beside the traces of the chains.
-func chainsFigure(s *document.Section, p *sbm.Posterior) {
+func chainsFigure(s *document.Section, p *sbm.Posterior, look reports.Look) {
 	const height = 170
 	bars := figures.Series{Mark: figures.Bars, Color: figures.Muted}
 	for _, f := range p.Blocks {
@@ -25,20 +26,21 @@ func chainsFigure(s *document.Section, p *sbm.Posterior) {
 		Series: []figures.Series{bars}, Height: height,
 	}
 	traces := figures.Chart{
-		X: figures.Axis{Label: "sweep", Integer: true}, Y: figures.Axis{Label: "description length"}, Height: height,
+		X: figures.Axis{Label: "sweep", Integer: true}, Y: figures.Axis{Label: "description length (nats)"},
+		Legend: "Chain", Height: height,
 	}
 	for k, trace := range p.Traces {
-		line := figures.Series{Name: fmt.Sprint("chain ", k+1), Y: trace, Color: figures.Category(k).Opacity(0.75), Width: 0.8}
+		line := figures.Series{Name: fmt.Sprint(k + 1), Y: trace, Color: figures.Category(k).Opacity(0.75), Width: 0.8}
 		for t := range trace {
 			line.X = append(line.X, float64(p.Warmup+(t+1)*p.Sweeps/len(trace)))
 		}
 		traces.Series = append(traces.Series, line)
 	}
-	s.Figure("posterior", "The number of blocks in the draws, and the description length along each chain after warm-up. "+
-		"Chains that have mixed overlap, and have no trend.", figures.Grid(2, blocks.Draw(), traces.Draw()))
+	look.Figure(s, "posterior", "The number of blocks in the draws, and the description length along each chain after warm-up. "+
+		"Chains that have mixed overlap, and have no trend.", figures.Grid(2, blocks, traces))
 }
 
-func membershipFigure(s *document.Section, r *sbm.Result) {
+func membershipFigure(s *document.Section, r *sbm.Result, look reports.Look) {
 	m := r.Posterior.Memberships
 	order := seq.Indices(len(r.Labels))
 	slices.SortStableFunc(order, func(u, v int) int {
@@ -46,7 +48,7 @@ func membershipFigure(s *document.Section, r *sbm.Result) {
 		return cmp.Or(cmp.Compare(a.Block, b.Block), cmp.Compare(b.Probability, a.Probability))
 	})
 	figure := figures.Strips{
-		Rows: []string{""}, Nodes: len(order), Blocks: posteriorBlocks(r), Height: 130,
+		Rows: []string{""}, Label: shareName(r.Posterior), Nodes: len(order), Blocks: posteriorBlocks(r), Height: 130,
 		Shares: func(_, node int, visit func(int, float64)) {
 			for _, share := range m.Of(int32(order[node])) {
 				visit(int(share.Block), share.Probability)
@@ -58,10 +60,10 @@ func membershipFigure(s *document.Section, r *sbm.Result) {
 	if figure.Blocks > r.Blocks {
 		caption += fmt.Sprintf(" Blocks beyond %d are not in the shortest description.", r.Blocks)
 	}
-	s.Figure("memberships", caption, figure.Draw())
+	look.Figure(s, "memberships", caption, figure)
 }
 
-func explanationFigure(s *document.Section, r *sbm.Result) {
+func explanationFigure(s *document.Section, r *sbm.Result, look reports.Look) {
 	all := r.Posterior.Explanations
 	order := seq.Indices(len(r.Labels))
 	slices.SortStableFunc(order, func(u, v int) (sign int) {
@@ -77,6 +79,6 @@ func explanationFigure(s *document.Section, r *sbm.Result) {
 	for k := range all {
 		figure.Rows = append(figure.Rows, fmt.Sprint("explanation ", k+1))
 	}
-	s.Figure("explanations", "The block of each node in each explanation. The nodes have the same order in every row.",
-		figure.Draw())
+	look.Figure(s, "explanations", "The block of each node in each explanation. The nodes have the same order in every row.",
+		figure)
 }

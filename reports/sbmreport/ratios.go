@@ -12,6 +12,7 @@ import (
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 	"blockfit/analysis/sbm"
+	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
@@ -32,15 +33,15 @@ type view struct {
 }
 
 // finestView returns the finest level whose blocks can all be drawn or, failing that, the largest blocks of the coarsest.
-func finestView(net *network.Network, r *sbm.Result) view {
-	v := viewAt(net, r, 1)
+func finestView(net *network.Network, r *sbm.Result, look reports.Look) view {
+	v := viewAt(net, r, 1, look)
 	for v.cut && v.level < r.Levels() {
-		v = viewAt(net, r, v.level+1)
+		v = viewAt(net, r, v.level+1, look)
 	}
 	return v
 }
 
-func viewAt(net *network.Network, r *sbm.Result, level int) view {
+func viewAt(net *network.Network, r *sbm.Result, level int, look reports.Look) view {
 	v := view{fit: r, level: level, labels: r.LabelsAt(level)}
 	v.blocks = int(slices.Max(v.labels)) + 1
 	own := r.HoldersAt(level)
@@ -58,6 +59,10 @@ func viewAt(net *network.Network, r *sbm.Result, level int) view {
 		} else {
 			v.cut = true
 		}
+	}
+	for mode, side := range sides {
+		order := look.Arrange(len(side), func(k int) reports.Sortable { return reports.Sortable{Label: blockName(side[k])} })
+		sides[mode] = seq.Map(order, func(k int) int { return side[k] })
 	}
 	for _, holders := range v.holders { // the coarsest level is sorted last, so it counts most
 		for _, side := range sides {
@@ -103,7 +108,7 @@ func (v view) heatMap(legend string, ratio func(r, s int) float64, hover func(r,
 	figure := figures.HeatMap{
 		Rows: seq.Map(v.rows, blockName), Columns: seq.Map(v.columns, blockName), RowLabel: axis, ColumnLabel: axis,
 		RowLevels: v.levelsOver(v.rows), ColumnLevels: v.levelsOver(v.columns),
-		Legend: legend, Scale: figures.Ratios(limit), Print: true,
+		Legend: legend, Scale: figures.Ratios(limit),
 		Value: func(row, column int) float64 { return ratio(v.rows[row], v.columns[column]) },
 		Hover: func(row, column int) string {
 			r, s := v.rows[row], v.columns[column]
@@ -150,8 +155,8 @@ func cells(net *network.Network, r, s int) float64 {
 }
 
 // ratioFigures draws the hierarchy, with the edges between its blocks and any weights as ratios to what is expected.
-func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Result) {
-	v, counted := finestView(net, fit), net
+func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Result, look reports.Look) {
+	v, counted, words := finestView(net, fit, look), net, look.Palette.Words()
 	if !fit.Counts {
 		counted = net.Unweighted()
 	}
@@ -165,9 +170,9 @@ func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Resu
 		whole := cells(net, r, s)
 		return document.Count(int(whole*observed[r][s]), "edge") + ", " + document.Number(whole*expected(r, s)) + " expected"
 	})
-	section.Figure("rates", "The edges from the row’s block to the column’s, over those expected if the blocks differed only in "+
-		"how many edges they have. Red is more and blue fewer, on a logarithmic scale; grey pairs have no edge."+v.extent(),
-		edges.Draw())
+	look.Figure(section, "rates", "The edges from the row’s block to the column’s, over those expected if the blocks "+
+		"differed only in how many edges they have. On a logarithmic scale, "+words.Above+" is more and "+words.Below+" fewer; "+
+		"a pair with no edge is "+words.Missing+"."+v.extent(), edges)
 	if !weightsMatter(fit) {
 		return
 	}
@@ -176,8 +181,9 @@ func ratioFigures(section *document.Section, net *network.Network, fit *sbm.Resu
 	weights := v.heatMap("typical weight, over that of all edges",
 		func(r, s int) float64 { return float64(typical[r][s] / overall) },
 		func(r, s int) string { return "typical weight " + document.Number(typical[r][s]) })
-	section.Figure("weights", fmt.Sprintf("The typical weight of an edge from the row’s block to the column’s, over that of all "+
-		"edges, which is %s. Both are geometric means. Grey pairs have no edge.", document.Number(overall)), weights.Draw())
+	look.Figure(section, "weights", fmt.Sprintf("The typical weight of an edge from the row’s block to the column’s, "+
+		"over that of all edges, which is %s. Both are geometric means. A pair with no edge is %s.",
+		document.Number(overall), words.Missing), weights)
 }
 
 // extent says which blocks and levels a figure has.

@@ -30,13 +30,13 @@ func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Re
 			caption = fmt.Sprintf("The blocks, largest first. A share is that of all nodes. Within is the %s "+
 				"between two of its nodes, and outside that from one of them to a node of another block", rateName(r))
 		}
-		ratioFigures(s, net, r)
+		ratioFigures(s, net, r, look)
 		headings := map[string]string{"rho": "Share", "to_partner": "To the partner"}
 		s.KeyTable(caption+"; the partner is the block to which it is highest.", reports.Headed(blockTable(r), headings),
 			reports.SampleOf(net))
 	}
 	if r.Method == sbm.VEM {
-		iclCurve(s, r)
+		iclCurve(s, r, look)
 		dividedNodes(s, net, r, look)
 	}
 	posteriorSection(s, net, r, look)
@@ -131,7 +131,7 @@ func strengths(r *sbm.Result) [][]analysis.Float {
 	return product
 }
 
-func iclCurve(s *document.Section, r *sbm.Result) {
+func iclCurve(s *document.Section, r *sbm.Result, look reports.Look) {
 	if len(r.Curve) < 2 {
 		return
 	}
@@ -151,8 +151,8 @@ func iclCurve(s *document.Section, r *sbm.Result) {
 	section := s.Section("The number of blocks")
 	section.Textf("The runner-up has %s, and an ICL lower by %.2f.",
 		document.Count(ranked[1].K, "block"), ranked[0].ICL-ranked[1].ICL)
-	section.Figure("icl", "The integrated classification likelihood of the best fit found for each number of blocks. "+
-		"Higher is better, and the line marks the choice.", chart.Draw())
+	look.Figure(section, "icl", "The integrated classification likelihood of the best fit found for each number of blocks. "+
+		"Higher is better, and the line marks the choice.", chart)
 }
 
 // dividedNodes counts the nodes that a variational fit spreads over several blocks, and lists some if they may be named.

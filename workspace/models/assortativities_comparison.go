@@ -38,8 +38,8 @@ func (m *AssortativitiesComparison) Summary(reports.Look) *document.Section {
 	return assortativityreport.ComparisonSummary(m.Result)
 }
 
-func (m *AssortativitiesComparison) Report(_ context.Context, _ *Inputs, s *document.Section, _ reports.Look) error {
-	assortativityreport.ComparisonSection(s, m.Result)
+func (m *AssortativitiesComparison) Report(_ context.Context, _ *Inputs, s *document.Section, look reports.Look) error {
+	assortativityreport.ComparisonSection(s, m.Result, look)
 	return nil
 }
 

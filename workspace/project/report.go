@@ -21,6 +21,7 @@ type ReportRequest struct {
 	Subjects  []string
 	Color     string // an attribute, or run:RUN
 	Threshold *float64
+	Figures   reports.FigureOptions
 	IDs       bool // name nodes; no report names a user, a host or a folder
 }
 
@@ -34,11 +35,15 @@ type Report struct {
 
 // Report gathers stored results into a document. It fits nothing and stores nothing.
 func (p *Project) Report(ctx context.Context, request ReportRequest) (*Report, error) {
+	figures, err := request.Figures.Parse()
+	if err != nil {
+		return nil, err
+	}
 	lineage, err := p.Lineage(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := reporter{Project: p, lineage: lineage, request: request}
+	r := reporter{Project: p, lineage: lineage, request: request, figures: figures}
 	build := r.selection
 	if len(request.Subjects) == 0 {
 		build = r.whole
@@ -49,6 +54,9 @@ func (p *Project) Report(ctx context.Context, request ReportRequest) (*Report, e
 	}
 	if !r.colored && r.colorErr != nil {
 		return nil, r.colorErr
+	}
+	if err := figures.Unused(); err != nil {
+		return nil, err
 	}
 	if !request.IDs {
 		reports.SayAnonymous(report.Document, p.Spelling())
@@ -61,6 +69,7 @@ type reporter struct {
 	*Project
 	lineage *Lineage
 	request ReportRequest
+	figures reports.FigureLook
 	// An attribute to colour by need not be in every network, but must be in one.
 	colored  bool
 	colorErr error

@@ -200,7 +200,7 @@ func (r *reporter) writeResult(
 	if err != nil {
 		return err
 	}
-	look := reports.Look{Threshold: r.request.Threshold, Spelling: r.Spelling(), IDs: r.request.IDs}
+	look := reports.Look{FigureLook: r.figures, Threshold: r.request.Threshold, Spelling: r.Spelling(), IDs: r.request.IDs}
 	look.Command = func(name string, settings []analysis.Setting) string {
 		command := "blockfit " + name + " " + redact.Quote(record.Network)
 		for _, setting := range settings {

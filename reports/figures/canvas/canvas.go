@@ -45,6 +45,9 @@ func NodeTag(id string) Tag { return Tag{"node", id} }
 // New returns a blank canvas.
 func New(width, height float64) *Canvas { return &Canvas{Width: width, Height: height} }
 
+// Blank reports whether nothing is drawn.
+func (c *Canvas) Blank() bool { return len(c.shapes) == 0 }
+
 // Draw paints a path.
 func (c *Canvas) Draw(path Path, style Style) {
 	if len(path) > 0 {

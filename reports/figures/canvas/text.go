@@ -106,10 +106,12 @@ func (f Font) Measure(text string) float64 {
 	return ems * f.Size
 }
 
+// slack lets a width that was measured from a text hold it.
+const slack = 0.01
+
 // Fit shortens text that is wider than width by an ellipsis in its middle, since labels that share a
 // beginning usually differ at the end.
 func (f Font) Fit(text string, width float64) string {
-	const slack = 0.01 // so that a width which was measured from the text holds it
 	if f.Measure(text) <= width+slack {
 		return text
 	}
@@ -117,6 +119,26 @@ func (f Font) Fit(text string, width float64) string {
 	shortened := func(keep int) string { return string(runes[:keep-keep/3]) + "…" + string(runes[len(runes)-keep/3:]) }
 	tooMany := sort.Search(len(runes), func(keep int) bool { return f.Measure(shortened(keep)) > width })
 	return shortened(max(tooMany-1, 0))
+}
+
+// Wrap breaks text, after spaces and slashes, into at most so many lines, and shortens any that is still wider than width.
+func (f Font) Wrap(text string, width float64, most int) []string {
+	lines := []string{""}
+	for word := range strings.SplitAfterSeq(text, " ") {
+		for piece := range strings.SplitAfterSeq(word, "/") {
+			last := len(lines) - 1
+			if lines[last] == "" || len(lines) == most || f.Measure(strings.TrimSuffix(lines[last]+piece, " ")) <= width+slack {
+				lines[last] += piece
+			} else if piece != "" {
+				lines[last] = strings.TrimSuffix(lines[last], " ")
+				lines = append(lines, piece)
+			}
+		}
+	}
+	for k, line := range lines {
+		lines[k] = f.Fit(line, width)
+	}
+	return lines
 }
 
 // baseline returns where the text starts, relative to its point and before it is turned.

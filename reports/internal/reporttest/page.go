@@ -14,6 +14,7 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/figures/figuretest"
 )
 
 // Brackets spells an option as no interface does, "[method vem]", so that a test sees whether a sentence asked for the spelling.
@@ -26,10 +27,15 @@ type Page struct {
 	transcript
 }
 
-// Read reads a document.
+// Read reads a document, and checks that its figures are fit to print.
 func Read(t *testing.T, doc *document.Section) *Page {
 	p := &Page{t: t, doc: doc}
 	doc.Text(&p.transcript)
+	for name, drawing := range doc.Drawings {
+		if err := figuretest.Fault(drawing); err != nil {
+			t.Errorf("the figure %s: %v", name, err)
+		}
+	}
 	return p
 }
 

@@ -46,6 +46,7 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
   blockfit report last -o paper.docx
   blockfit report day1 day2 -o days.md --figures pdf,png
   blockfit report 'daily/*' -o days.html
+  blockfit report last -o paper.md --figures pdf --width one-column --title none --palette grey
   blockfit report last --threshold 0.3 --color gender
   blockfit report`,
 		ValidArgsFunction: a.Complete(app.RunNames, app.ComparisonNames),
@@ -74,6 +75,16 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 	flags.StringVar(&request.Color, "color", "", "colour nodes or blocks by this `ATTRIBUTE`, or by the blocks of run:RUN")
 	flags.Var(app.OptionalNumber(&request.Threshold), "threshold",
 		"for known blocks, add Anderson's graph of the pairs whose mean fitted value is above `T`")
+	look := &request.Figures
+	flags.StringVar(&look.Width, "width", "", "the `WIDTH` of figures: one-column, two-column, or a length such as 12cm")
+	flags.StringArrayVar(&look.Titles, "title", nil,
+		"head every figure with `TEXT`, or one with NAME=TEXT; none moves the panels' titles to the captions")
+	flags.StringSliceVar(&look.Order, "order", nil, "put blocks in this `ORDER`: label, size, or the labels that come first")
+	flags.StringVar(&look.Palette, "palette", "", "the `COLOURS` of figures: standard, grey, or a list such as 1b9e77,d95f02")
+	flags.BoolVar(&look.Avoidance, "avoidance", false, "for known blocks, add the graphs of the pairs whose phi is negative")
+	app.CompleteChoices(command, "width", "one-column", "two-column")
+	app.CompleteChoices(command, "order", "label", "size")
+	app.CompleteChoices(command, "palette", "standard", "grey")
 	app.CompleteChoices(command, "figures", "svg", "png", "pdf")
 	a.CompleteFlag(command, "color", app.AttributeNames, app.Prefixed("run:", app.RunNames))
 	return command
