@@ -54,7 +54,8 @@ func TestFiguresOfRealNetworksAreFitToPrint(t *testing.T) {
 		steps []string // those with a * before them are drawn
 	}{
 		"school": {"school_edges.csv --nodes DATA/school_nodes.csv", []string{
-			"*fit blocks net --by classname,gender --criterion bic,aic", "*nodes net --by classname", "*fit latent net --starts 1",
+			"*fit blocks net --by classname,gender --criterion bic,aic",
+			"*nodes net --by classname", "*fit latent net --starts 1",
 			"*fit sbm net --flat --label found", "*compare found attr:classname", "*gof found --draws 19 --refits 0",
 		}},
 		"Italy": {"italy_edges.csv --nodes DATA/italy_nodes.csv", []string{
@@ -70,7 +71,7 @@ func TestFiguresOfRealNetworksAreFitToPrint(t *testing.T) {
 		"Lazega": {"lazega_layers.csv --directed --nodes DATA/lazega_nodes.csv", []string{
 			"*fit blocks net --by status,practice --terms mutual,nodeicov(seniority)",
 		}},
-		"workplace": {"workplace_contacts.dat.gz --time 1 --nodes DATA/workplace_departments.txt --columns id,department", []string{
+		"days": {"workplace_contacts.dat.gz --time 1 --nodes DATA/workplace_departments.txt --columns id,department", []string{
 			"derive net --name day --split day", "fit blocks day/* --by department", "*compare day/*",
 			"fit communities day/*", "*compare day/*",
 		}},
