@@ -60,7 +60,7 @@ func TestWhatUnderminesAResultComesBeforeIt(t *testing.T) {
 	for _, phrase := range []string{
 		"retracted on", "wrong file", "Warning: run r0 was retracted.",
 		"Result of r1.",
-		"Warning: weights were ignored.", "Note. for the paper (2024-03-02)", "at 2024-03-02 03:30 UTC", "Seed 7",
+		"Warning: weights were ignored.", "Note. for the paper (2024-03-02)", "at 2024-03-02 03:30 UTC", "seed 7",
 		"blockfit replay r1", "blockfit verify --head f00d",
 	} {
 		reporttest.Contains(t, rest, phrase)
