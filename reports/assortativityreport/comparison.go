@@ -145,7 +145,7 @@ func coefficientChart(c *comparison) figures.Chart {
 	return figures.Chart{
 		X:      figures.Axis{Label: "assortativity", Include: []float64{0}},
 		Y:      figures.Axis{Label: "run", Categories: seq.Map(c.Runs, func(r coefficient) string { return r.Name })},
-		Series: []figures.Series{points}, Rules: []figures.Rule{{Vertical: true}}, Width: 0.75 * figures.Page,
+		Series: []figures.Series{points}, Rules: []figures.Rule{{Vertical: true}},
 	}
 }
 

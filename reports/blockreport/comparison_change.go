@@ -352,9 +352,10 @@ func (c comparison) periodChart(title, quantity string, shift blockmodel.Shift) 
 	line := figures.Series{Color: figures.Faint}
 	inside := figures.Series{Mark: figures.Points, Color: figures.Category(1), Name: "those that stand out"}
 	outside := figures.Series{Mark: figures.Points, Color: figures.Category(0), Hollow: true, Name: "the rest"}
+	fewer := 2*(shift.Last-shift.First+1) <= len(shift.Periods) // of two sets of runs, the smaller stands out
 	for fit, period := range shift.Periods {
 		series := &outside
-		if shift.First <= fit && fit <= shift.Last {
+		if (shift.First <= fit && fit <= shift.Last) == fewer {
 			series = &inside
 		}
 		series.Add(float64(fit), float64(period.Estimate), c.Fits[fit].Name+": "+document.Number(period.Estimate))

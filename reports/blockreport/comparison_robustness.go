@@ -160,8 +160,8 @@ func (c comparison) coefficientPlot(s *document.Section, name, caption string, a
 	var panels []figures.Chart
 	columns := panelColumns(len(all))
 	for _, q := range all[:min(len(all), mostPanels)] {
-		found := figures.Series{Mark: figures.Points, Color: figures.Category(0)}
-		others := figures.Series{Mark: figures.Points, Color: figures.Muted, Hollow: true}
+		found := figures.Series{Name: "a finding", Mark: figures.Points, Color: figures.Category(0)}
+		others := figures.Series{Name: "not a finding", Mark: figures.Points, Color: figures.Muted, Hollow: true}
 		for fit, estimate := range q.estimate {
 			series, low, high := &others, estimate, estimate
 			if q.found(fit) {
@@ -175,12 +175,12 @@ func (c comparison) coefficientPlot(s *document.Section, name, caption string, a
 		}
 		panels = append(panels, figures.Chart{
 			Title: q.name, X: figures.Axis{Label: q.axis}, Y: figures.Axis{Label: "run", Categories: c.periods()},
-			Series: []figures.Series{found, others},
+			Series: []figures.Series{found, others}, Legend: "Estimate",
 			Rules:  []figures.Rule{{Vertical: true}},
 			Height: min(18*float64(len(c.Fits))+10, 400),
 		})
 	}
-	c.look.Figure(s, name, caption+", with 95% intervals where a run has them. A filled point is a finding."+c.familyRemark(),
+	c.look.Figure(s, name, caption+", with 95% intervals where a run has them."+c.familyRemark(),
 		figures.Grid(columns, panels...))
 }
 

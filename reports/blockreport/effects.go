@@ -126,7 +126,7 @@ func (k *knownBlocks) nodeEffectChart(d side, symbol string) figures.Chart {
 	}
 	return figures.Chart{
 		X: figures.Axis{Label: d.effectAxis(symbol)}, Y: figures.Axis{Label: "block", Categories: k.labels(d.blocks)},
-		Rules: []figures.Rule{{Vertical: true}}, Width: 620, Legend: "Effects",
+		Rules: []figures.Rule{{Vertical: true}}, Legend: "Effects",
 		Series: seq.Filter([]figures.Series{nodes, summary}, func(s figures.Series) bool { return s.X != nil }),
 	}
 }

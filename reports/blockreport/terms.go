@@ -220,7 +220,7 @@ func estimatesChart(axis, rows string, ml, lasso []blockmodel.Term) figures.Char
 	return figures.Chart{
 		X: figures.Axis{Label: axis}, Y: figures.Axis{Label: rows, Categories: names}, Legend: "Estimator",
 		Series: seq.Filter(series, func(s figures.Series) bool { return s.X != nil }),
-		Rules:  []figures.Rule{{Vertical: true}}, Width: 620,
+		Rules:  []figures.Rule{{Vertical: true}},
 	}
 }
 

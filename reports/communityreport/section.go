@@ -52,7 +52,7 @@ func baselineFigure(s *document.Section, options Options, r *community.Result, l
 	random := r.Baseline.Modularities[:min(len(r.Baseline.Modularities), 1000)]
 	chart := figures.Chart{
 		X: figures.Axis{Label: "modularity", Include: []float64{0}},
-		Y: figures.Axis{Label: "network", Categories: []string{"this network", "random"}}, Width: 620,
+		Y: figures.Axis{Label: "network", Categories: []string{"this network", "random"}},
 		Series: []figures.Series{
 			{Mark: figures.Points, X: []float64{r.Observed()}, Y: []float64{0}},
 			{Mark: figures.Points, X: random, Y: slices.Repeat([]float64{1}, len(random)), Color: figures.Muted, Hollow: true},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
@@ -106,18 +107,19 @@ func (graphs BlockGraphs) draw(s sheet) []*canvas.Canvas {
 }
 
 // choose returns, in order, as many blocks as a graph of that width can name: first those with a solid link to another block,
-// and then the largest.
+// then those with a link in the sparsest graph, and then the largest.
 func (graphs BlockGraphs) choose(blocks []Block, width float64) (chosen []int) {
-	linked := make([]int, len(blocks))
+	claim := make([]float64, len(blocks))
 	for _, g := range graphs {
 		for _, link := range g.Links {
-			if !link.Faint && link.Weight > 0 && link.From != link.To {
-				linked[link.From], linked[link.To] = 1, 1
+			if link.Weight > 0 && link.From != link.To {
+				strength := max(float64(analysis.OneIf(!link.Faint)), 1/float64(1+len(g.Links)))
+				claim[link.From], claim[link.To] = max(claim[link.From], strength), max(claim[link.To], strength)
 			}
 		}
 	}
 	order := largestFirst(blocks)
-	slices.SortStableFunc(order, func(a, b int) int { return linked[b] - linked[a] })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(claim[b], claim[a]) })
 	room := [2]int{int(min(160, width/5.3))}
 	if graphs[0].twoMode() {
 		room[0] = int((width - 2*margin) / leastFont)
@@ -147,7 +149,11 @@ func atTheirLargest(graphs []BlockGraph) []Block {
 func (g BlockGraph) panelWidth(graphs int, s sheet) (width float64, columns int) {
 	blocks, longest := float64(len(g.Blocks)), 0.0
 	for _, b := range g.Blocks {
-		longest = max(longest, labelFont.Measure(b.Label))
+		length := labelFont.Measure(b.Label)
+		if blocks <= 12 && strings.ContainsAny(b.Label, " /") { // it has room for two lines
+			length *= 0.65
+		}
+		longest = max(longest, length)
 	}
 	least := max(280, 110+2*longest+4*blocks)
 	switch {

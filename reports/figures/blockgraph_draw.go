@@ -63,7 +63,7 @@ func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout, palette Palette) {
 		s := l.slots[b]
 		hover := fmt.Sprintf("%s: %d nodes", block.Label, block.Size)
 		color := palette.category(block.Group)
-		if g.Grey {
+		if g.Grey || palette.grey && len(g.Groups) == 1 {
 			color = paint{Color: Muted}
 		}
 		style := disc(color.Color, 0.8, hover)

@@ -16,7 +16,7 @@ type Chart struct {
 	Series []Series
 	Rules  []Rule
 	Legend string  // the title of the names of the series
-	Width  float64 // where the style sets none; half a page if 0
+	Width  float64 // where the style sets none; if 0, half a page, or more for long categories of Y
 	Height float64 // of the area between the axes; if 0, enough for the categories of Y
 }
 
@@ -61,7 +61,8 @@ func (chart Chart) draw(s sheet) []*canvas.Canvas {
 	columns := 1 + analysis.OneIf(rows > 32 && width >= 2*chart.leastWidth())
 	parts := columns * ((rows + columns*mostRows - 1) / (columns * mostRows))
 	if parts < 2 || chart.Height > 0 {
-		return []*canvas.Canvas{chart.drawOn(s.newPanel(chart.Title, s.widthOr(cmp.Or(chart.Width, Page/2))), s)}
+		wanted := cmp.Or(chart.Width, max(Page/2, math.Ceil(chart.leastWidth())+130))
+		return []*canvas.Canvas{chart.drawOn(s.newPanel(chart.Title, s.widthOr(wanted)), s)}
 	}
 	each := (rows + parts - 1) / parts
 	return s.tile(columns, func(cell sheet) (drawn []*canvas.Canvas) {

@@ -150,13 +150,56 @@ func TestOnlyASmallMatrixPrintsItsValues(t *testing.T) {
 	}
 }
 
+func TestPanelsAreLetteredAndShareOnlyALegendThatAgrees(t *testing.T) {
+	chart := func(legend, name string) Chart {
+		return Chart{Title: "T", Legend: legend, Series: []Series{{Name: name, X: []float64{1, 2}, Y: []float64{1, 2}}}}
+	}
+	words := func(panels ...Chart) string {
+		isTick := func(text string) bool { return text[0] >= '0' && text[0] <= '9' }
+		return strings.Join(slices.DeleteFunc(labelsOf(Style{}, Grid(2, panels...)), isTick), " ")
+	}
+	for got, want := range map[string]string{
+		words(chart("L", "x")): "T L: x",
+		words(chart("L", "x"), chart("L", "x"), chart("L", "y")): "(a) T (b) T (c) T L: x y",
+		words(chart("L", "x"), chart("M", "x")):                  "(a) T L: x (b) T M: x",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestACrowdedGraphKeepsItsStrongestLinksAndLinkedBlocks(t *testing.T) {
+	var g BlockGraph
+	for b := range 70 {
+		g.Blocks = append(g.Blocks, Block{Label: fmt.Sprint("b", b), Size: 1 + b})
+		for other := range b {
+			hover := fmt.Sprintf("%d-%d", other, b)
+			g.Links = append(g.Links, Link{From: other, To: b, Weight: float64(b + other), Faint: b > 1, Hover: hover})
+		}
+	}
+	pages, _ := Style{Width: 321}.Draw("", g)
+	svg := string(pages[0].SVG())
+	for text, want := range map[string]bool{
+		">0-1<": true, ">68-69<": true, ">20-21<": false, ">b2<": false,
+		"The 22 strongest of 1,769 faint links": true, "60 of the 70 blocks": true,
+	} {
+		if strings.Contains(svg, text) != want {
+			t.Errorf("the graph has %q: %t", text, !want)
+		}
+	}
+}
+
 func TestEveryPageFitsThePaper(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
 	for _, n := range []int{12, 40, 100} {
 		for kind, figure := range everyFigure(t, random, someLabels(random, n, 9)) {
-			for _, width := range widths[1:] {
+			for _, width := range widths {
+				if width == 0 && kind != "flow" { // a screen scrolls
+					continue
+				}
 				pages, _ := Style{Width: width}.Draw("", figure)
-				if cm := pages[0].Height / pixelsPerCm; cm > 24 && kind != "shares" { // a report gives shares at most 24 rows
+				if cm := pages[0].Height / pixelsPerCm; cm > 24 && kind != "shares" { // a report gives shares few rows
 					t.Errorf("%s of %d at %v: %.0f cm high", kind, n, width, cm)
 				}
 			}

@@ -79,7 +79,7 @@ func (h HeatMap) draw(s sheet) []*canvas.Canvas {
 	rows, columns := evenSpans(h.Rows, origin.Y, cells.Height), evenSpans(h.Columns, origin.X, cells.Width)
 	remarks := addMatrixLabels(c, rows, columns, h.RowLabel, h.ColumnLabel, font)
 	if h.Scale.grey && h.Scale.diverging {
-		h.Legend += "; a dash marks the lower half"
+		remarks = append(remarks, Key{Label: "A dash marks a value below " + strconv.Itoa(analysis.OneIf(h.Scale.log)) + "."})
 	}
 	if dotted {
 		remarks = append(remarks, Key{Label: "A dot marks " + h.MarkedAs + "."})

@@ -146,10 +146,10 @@ func (m NodeMap) drawLabels(c *canvas.Canvas, f frame, nodes []int, radius float
 	for _, i := range nodes {
 		p, _ := f.at(m.X[i], m.Y[i])
 		label := font.Fit(m.Labels[i], 110)
-		width := font.Measure(label)
+		width := font.Measure(label) + 3 // labels that nearly touch would read as one
 		sides := []canvas.Point{{X: 1}, {X: -1}, {Y: -1}, {Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}}
 		for _, side := range sides {
-			centre := p.Add(canvas.Pt(side.X*(radius+2+width/2), side.Y*(radius+1+font.Size/2)))
+			centre := p.Add(canvas.Pt(side.X*(radius+0.5+width/2), side.Y*(radius+1+font.Size/2)))
 			if free.take(boxAround(centre, width, font.Size)) {
 				c.Text(centre, label, font)
 				break

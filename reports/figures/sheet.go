@@ -32,7 +32,7 @@ func (style Style) Draw(heading string, figure Figure) (pages []*canvas.Canvas, 
 	for _, body := range figure.draw(sheet{Style: style, lettering: panels}) {
 		page := canvas.New(max(style.Width, body.Width), 0)
 		if heading != "" {
-			top := canvas.New(page.Width, margin)
+			top := canvas.New(min(page.Width, headingFont.Measure(heading)+2*margin), margin)
 			addLines(top, margin, top.Width-2*margin, heading, headingFont)
 			page.AddPanel(canvas.Point{}, top)
 		}

@@ -140,7 +140,7 @@ func iclCurve(s *document.Section, r *sbm.Result, look reports.Look) {
 		blocks, scores = append(blocks, float64(point.K)), append(scores, point.ICL)
 	}
 	chart := figures.Chart{
-		X: figures.Axis{Label: "blocks", Integer: true}, Y: figures.Axis{Label: "ICL"}, Width: 620,
+		X: figures.Axis{Label: "blocks", Integer: true}, Y: figures.Axis{Label: "ICL"},
 		Series: []figures.Series{
 			{Mark: figures.Line, X: blocks, Y: scores, Color: figures.Category(0)},
 			{Mark: figures.Points, X: blocks, Y: scores, Color: figures.Category(0)},

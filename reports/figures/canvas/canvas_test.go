@@ -150,3 +150,15 @@ func TestLackingGlyphs(t *testing.T) {
 	}
 	encode(t, c, PDF)
 }
+
+func TestWrapBreaksAfterSpacesAndSlashes(t *testing.T) {
+	font := Font{Size: 10}
+	for text, want := range map[string]string{
+		"tax law": "tax law", "partner/litigation": "partner/|litigation", "tax law partner": "tax law|partner",
+		"partner/litigation/Boston": "partner/|litigati…ton",
+	} {
+		if got := strings.Join(font.Wrap(text, font.Measure("litigati…ton"), 2), "|"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
