@@ -238,13 +238,13 @@ func (k *knownBlocks) avoidance(s *document.Section) {
 			}
 		}
 		g := k.graph(name, "−φ", link)
-		g.Title, g.Grey, g.PerBlock = name+": "+document.Count(len(g.Links), "pair"), true, 1
+		g.Title, g.Grey, g.PerBlock = name+": "+document.Count(len(g.Links), "pair"), true, 0.5
 		g.Keys = usedKeys(g, sized, unsized)
 		return g
 	}
 	ml := graph("Maximum likelihood", func(p blockPair) *blockmodel.Phi { return p.ml })
 	lasso := graph("Adaptive lasso", func(p blockPair) *blockmodel.Phi { return p.lasso })
-	k.look.Figure(s, "avoidance", "The pairs whose interaction φ is negative, on the layout of the reduced graphs. This is "+
+	k.look.Figure(s, "avoidance", "The pairs whose interaction φ is negative. This is "+
 		"description, and no evidence that blocks avoid each other: nothing here is tested, and since φ sums to zero, a block’s "+
 		"cohesion alone makes its other pairs negative. A pair with no "+k.tie()+", or whose estimate falls without limit, "+
 		"is faint.", figures.BlockGraphs{ml, lasso})

@@ -21,11 +21,11 @@ type BlockGraph struct {
 	GroupsOf string   // the title of their legend
 	Links    []Link
 	Directed bool
-	Legend   string // what the width of a link means
-	Keys     []Key  // explains links with a style of their own
-	Layout   []Link // if not nil, these and not Links order the blocks, so that several figures can share it
-	PerBlock int    // the most solid links for each block, of which the heaviest are drawn; 4 if 0
-	Grey     bool   // draws the blocks in grey, for when it is the links whose colours matter
+	Legend   string  // what the width of a link means
+	Keys     []Key   // explains links with a style of their own
+	Layout   []Link  // if not nil, these and not Links order the blocks, so that several figures can share it
+	PerBlock float64 // the most links that are drawn for each block; 4 if 0
+	Grey     bool    // draws the blocks in grey, for when it is the links whose colours matter
 }
 
 // A Block is a node of a [BlockGraph].
@@ -196,16 +196,17 @@ func (g BlockGraph) rows() (rows [2][]int) {
 }
 
 // untangle keeps as many links as a reader can follow in a graph of that width, the heaviest first, and says what it left out.
-// Loops cross nothing, so all stay. Of faint links there is room for about one a block.
+// Loops cross nothing, so all stay. Faint links take what room the solid ones leave, up to about one a block.
 func (g *BlockGraph) untangle(width float64) (remarks []Key) {
-	blocks := max(20, min(len(g.Blocks), int(width/14)))
-	room := map[bool]int{true: blocks, false: cmp.Or(g.PerBlock, 4) * blocks}
+	const fewest = 20
+	blocks := min(float64(len(g.Blocks)), width/14)
+	room, faintRoom := max(fewest, int(cmp.Or(g.PerBlock, 4)*max(fewest, blocks))), max(fewest, int(blocks))
 	var kept []Link
 	all, drawn := map[bool]int{}, map[bool]int{} // by whether they are faint
 	for _, link := range slices.Backward(g.Links) {
 		if link.From != link.To {
 			all[link.Faint]++
-			if drawn[link.Faint] == room[link.Faint] {
+			if drawn[true]+drawn[false] == room || drawn[true] == faintRoom {
 				continue
 			}
 			drawn[link.Faint]++
@@ -217,7 +218,10 @@ func (g *BlockGraph) untangle(width float64) (remarks []Key) {
 	for _, faint := range []bool{false, true} {
 		if drawn[faint] < all[faint] {
 			kind := map[bool]string{true: "faint "}[faint]
-			text := fmt.Sprintf("The %d strongest of %s %slinks are drawn.", drawn[faint], grouped(all[faint]), kind)
+			text := fmt.Sprintf("Drawn: the strongest %d of %s %slinks.", drawn[faint], grouped(all[faint]), kind)
+			if drawn[faint] == 0 {
+				text = "Faint links, " + grouped(all[faint]) + " in all, are not drawn."
+			}
 			remarks = append(remarks, Key{Label: text})
 		}
 	}

@@ -182,7 +182,7 @@ func TestACrowdedGraphKeepsItsStrongestLinksAndLinkedBlocks(t *testing.T) {
 	svg := string(pages[0].SVG())
 	for text, want := range map[string]bool{
 		">0-1<": true, ">68-69<": true, ">20-21<": false, ">b2<": false,
-		"The 22 strongest of 1,769 faint links": true, "60 of the 70 blocks": true,
+		"the strongest 22 of 1,769 faint links": true, "60 of the 70 blocks": true,
 	} {
 		if strings.Contains(svg, text) != want {
 			t.Errorf("the graph has %q: %t", text, !want)
