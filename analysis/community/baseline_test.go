@@ -5,6 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/combin"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 )
@@ -90,7 +93,7 @@ func TestCompleteNetworkCanBeatChanceByItsWeights(t *testing.T) {
 func TestEvidenceOfTwoTriangles(t *testing.T) {
 	net := fromPairs(7, [2]int32{0, 1}, [2]int32{1, 2}, [2]int32{0, 2}, [2]int32{3, 4}, [2]int32{4, 5}, [2]int32{3, 5})
 	const lambda = 0.5
-	want := math.Log(10395.0/(6*5*10*4*15*4*15)) - 2*(lambda+lambda*lambda) + 2*lambda*lambda
+	want := math.Log(10395.0/(6*5*10*4*15*4*15)) - 2*(lambda+lambda*lambda)
 	if got := Evidence(net, []int32{0, 0, 0, 1, 1, 1, 2}); math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -110,7 +113,10 @@ func TestEvidenceSettlesOnlyRealStructure(t *testing.T) {
 		{"sparse", planted(1, 0, 0.008), false, false},
 		{"dense", planted(1, 0, 0.6), false, false},
 		{"nearly complete", planted(1, 0, 0.97), false, false},
-		{"dense, planted", planted(40, 0.75, 0.15), false, true},
+		{"dense, planted", planted(40, 0.6, 0.15), false, true},
+		{"dense, with hubs", func(i, j int32) float64 { return 1 / (1 + float64(i*j)/20_000) }, false, false},
+		{"dense in two modes", acrossModes(planted(1, 0, 0.6)), true, false},
+		{"dense, planted in two modes", acrossModes(planted(100, 0.8, 0.2)), true, true},
 		{"hubs", hubs, false, false},
 		{"two modes", acrossModes(planted(1, 0, 0.02)), true, false},
 		{"planted", planted(40, 0.25, 0.004), false, true},
@@ -159,18 +165,32 @@ func TestThePredictionLimit(t *testing.T) {
 
 func TestPairSetAgreesWithAMap(t *testing.T) {
 	const most = 15
-	random, set, want := analysis.Random(4, 0), newPairSet(most), map[joinedPair]bool{}
-	for range 5000 {
-		pair := joinedPair{random.Int32N(6), 6 + random.Int32N(6)}
-		switch {
-		case set.has(joinedPair{pair.target, pair.source}) != want[pair]:
-			t.Fatalf("%v is wrongly in or out", pair)
-		case want[pair]:
-			set.remove(pair)
-			delete(want, pair)
-		case len(want) < most:
-			set.add(pair)
-			want[pair] = true
+	for _, nodes := range []int{12, 1000} { // as bits, and as keys
+		random, set, want := analysis.Random(4, 0), newPairSet(nodes, most), map[joinedPair]bool{}
+		for range 5000 {
+			pair := joinedPair{random.Int32N(6), 6 + random.Int32N(6)}
+			switch {
+			case set.has(joinedPair{pair.target, pair.source}) != want[pair]:
+				t.Fatalf("%v is wrongly in or out", pair)
+			case want[pair]:
+				set.remove(pair)
+				delete(want, pair)
+			case len(want) < most:
+				set.add(pair)
+				want[pair] = true
+			}
 		}
+	}
+}
+
+// Two cliques of 40, in which every node has degree 39 and so every pair a chance of 39/79.
+func TestEvidenceOfTwoCliques(t *testing.T) {
+	net := draw(analysis.Random(1, 0), 80, false, false, planted(40, 1, 0))
+	labels := append(make([]int32, 40), slices.Repeat([]int32{1}, 40)...)
+	exactDegrees := 80 * distuv.Poisson{Lambda: 39}.LogProb(39)
+	partitions := math.Log(80*79/2) + combin.LogGeneralizedBinomial(80, 40)
+	want := 1560*math.Log(79.0/39) + exactDegrees - partitions - math.Ln2
+	if got := Evidence(net, labels); math.Abs(got-want) > 1e-6 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -34,7 +34,7 @@ func rewire(ctx context.Context, net *network.Network, random *rand.Rand) (*netw
 	var single, mutual []joinedPair
 	var singleWeights []float64
 	var mutualWeights [][2]float64
-	joined := newPairSet(net.EdgeCount())
+	joined := newPairSet(net.NodeCount(), net.EdgeCount())
 	for e := range net.Oriented().Edges() { // with two modes, swaps of targets then keep the modes
 		pair := joinedPair{e.Source, e.Target}
 		joined.add(pair)
