@@ -289,3 +289,30 @@ func TestALargeSearchFindsPlantedBlocksOnAnyNumberOfCores(t *testing.T) {
 		}
 	}
 }
+
+func TestVotesGoToTheHeaviestLabel(t *testing.T) {
+	var tally [1 << 12]float32
+	const far = 1_000_003
+	if got := countVotes(&tally, 5, []int32{far, 5, 9, far}, []float32{1, 1.5, 1.75, 1}); got != (vote{far, 2, 1.5}) {
+		t.Errorf("got %+v", got)
+	}
+	if got := countVotes(&tally, 5, nil, nil); got != (vote{best: 5}) || tally != [1 << 12]float32{} {
+		t.Errorf("without links, got %+v, or the tally is not empty", got)
+	}
+}
+
+// The cliques are so many that the first sweeps are rough.
+func TestRoughSweepsKeepCliquesWhole(t *testing.T) {
+	const size, nodes = 4, mostWeighed + 4000
+	var list network.EdgeList
+	for i := range int32(nodes) {
+		for j := i - i%size; j < i; j++ {
+			list.Add(i, j)
+		}
+	}
+	net := must(network.FromEdges(network.NumberedIDs(nodes), list, false))
+	first := newEnsemble(t.Context(), 1, nodes).firstLevel(searchGraph(t.Context(), net, DefaultOptions()))
+	if first.coarse.nodes() != nodes/size || len(first.coarse.links) != 0 {
+		t.Errorf("%d groups have %d links between them", first.coarse.nodes(), len(first.coarse.links))
+	}
+}

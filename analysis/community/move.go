@@ -51,6 +51,70 @@ func (s *searcher) moveEach(g *graph, labels, nodes []int32, resolution float64)
 	})
 }
 
+// mostWeighed is the most groups of which a grouping sweep weighs every neighbouring one. More do not fit in the cache.
+const mostWeighed = 1 << 18
+
+// followEach is a rough sweep, for groups so many and so small that their strengths hardly matter. A node weighs only the
+// group to which it has most weight, and follows it even on a tie. As all nodes break ties alike, the groups soon grow few.
+func (s *searcher) followEach(g *graph, labels, nodes []int32, resolution float64) (moved []int32) {
+	const tie = 1.02 // a group's advantage over the node's own
+	moved = withCapacity(s.moved, len(nodes))
+	var tally [1 << 12]float32
+	var votes [batchSize]vote
+	for batch := range slices.Chunk(nodes, batchSize) {
+		if s.ctx.Err() != nil {
+			break
+		}
+		s.preloadRows(g, batch)
+		found := s.labelsAround(g, labels, batch)
+		for k, i := range batch {
+			_, weights := g.row(i)
+			votes[k] = countVotes(&tally, labels[i], found[:len(weights)], weights)
+			found = found[len(weights):]
+		}
+		for k, i := range batch {
+			s.preloaded += int32(s.blocks[votes[k].best].strength.out + s.blocks[labels[i]].strength.out)
+		}
+		for k, i := range batch {
+			v, m := votes[k], g.strength[i]
+			p := m.scaled(resolution * g.scale)
+			expected := p.on(s.blocks[v.best].strength) - p.on(s.blocks[labels[i]].strength.minus(m))
+			if v.best != labels[i] && float64(tie*v.forBest-v.forOwn) > expected {
+				s.move(g, labels, i, v.best)
+				moved = append(moved, i)
+			}
+		}
+	}
+	s.moved = moved
+	return moved
+}
+
+// A vote is the label with most weight among a node's links, that weight, and the weight of the node's own label.
+type vote struct {
+	best            int32
+	forBest, forOwn float32
+}
+
+// countVotes adds up the weights in a small table, which it leaves empty. Labels that share a slot can mislead its choice, but
+// not the weights that it returns. Ties go to the label whose scrambled bits are highest.
+func countVotes(tally *[1 << 12]float32, own int32, labels []int32, weights []float32) (v vote) {
+	const scramble, unscramble = 0x9e3779b1, 0x0e8b2f51 // their product is 1, modulo 2^32
+	top := uint64(uint32(own) * scramble)
+	for k, label := range labels {
+		sum := &tally[uint(label)%uint(len(tally))]
+		*sum += weights[k]
+		top = max(top, uint64(math.Float32bits(*sum))<<32|uint64(uint32(label)*scramble))
+	}
+	v.best = int32(uint32(top) * unscramble)
+	for k, label := range labels {
+		tally[uint(label)%uint(len(tally))] = 0
+		bits := math.Float32bits(weights[k])
+		v.forBest += math.Float32frombits(bits & -uint32(analysis.OneIf(label == v.best)))
+		v.forOwn += math.Float32frombits(bits & -uint32(analysis.OneIf(label == own)))
+	}
+	return v
+}
+
 // weightMargin is the weight of a node's links into its community less that of the others. It flips sign bits to avoid a branch.
 func (g *graph) weightMargin(i int32, labels []int32) (sum float64) {
 	neighbours, weights := g.row(i)

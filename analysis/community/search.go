@@ -30,7 +30,8 @@ func (e ensemble) firstLevel(g *graph) level {
 	if !g.large() {
 		return level{groups, g}
 	}
-	e.moveNodes(g, groups, groupingSweeps, groupingResolution)
+	rough := analysis.OneIf(g.nodes() > mostWeighed) // rough sweeps are cheaper, and are followed by one more
+	e.moveNodes(g, groups, groupingSweeps+rough, groupingResolution)
 	return level{groups, e.aggregate(g, groups, compact(groups, g.nodes()), new(graph))}
 }
 

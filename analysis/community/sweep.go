@@ -126,20 +126,24 @@ func (s *searcher) preloadBlocks(g *graph, labels []int32, blocks int, batch []i
 	if blocks < cachedBlocks {
 		return
 	}
-	found := s.found[:0]
-	for _, i := range batch {
-		found = append(found, labels[i])
-		row := g.neighbours(i)
-		found = slices.Grow(found, len(row))[:len(found)+len(row)]
-		tail := found[len(found)-len(row):]
-		for k, j := range row {
-			tail[k] = labels[j]
-		}
-	}
 	sum := int32(0)
-	for _, label := range found {
+	for _, label := range s.labelsAround(g, labels, batch) {
 		sum += int32(s.blocks[label].strength.out)
 	}
-	s.found = found
+	for _, i := range batch {
+		sum += int32(s.blocks[labels[i]].strength.out)
+	}
 	s.preloaded += sum
+}
+
+// labelsAround lists the labels of each node's neighbours in turn. The list is valid until the next gather.
+func (s *searcher) labelsAround(g *graph, labels, batch []int32) []int32 {
+	found := s.found[:0]
+	for _, i := range batch {
+		row := g.neighbours(i)
+		found = slices.Grow(found, len(row))[:len(found)+len(row)]
+		project(found[len(found)-len(row):], row, labels)
+	}
+	s.found = found
+	return found
 }

@@ -55,12 +55,16 @@ func (e ensemble) moveNodes(g *graph, labels []int32, sweeps int, resolution flo
 			copy(views[1], labels)
 			e.each(g, func(member int, s *searcher) { s.sumBlocks(g, labels) })
 		}
+		moveEach := (*searcher).moveEach
+		if resolution == groupingResolution && e[0].used > mostWeighed {
+			moveEach = (*searcher).followEach
+		}
 		moved = moved[:0]
 		for round := range slices.Chunk(nodes, max(fewest, len(nodes)/roundsInSweep+1)) {
 			e.each(g, func(member int, s *searcher) {
 				catchUp(member)
 				moves := made[member][:0]
-				for _, i := range s.moveEach(g, views[member], half(round, member), resolution) {
+				for _, i := range moveEach(s, g, views[member], half(round, member), resolution) {
 					moves = append(moves, move{i, views[member][i]})
 				}
 				made[member] = moves
