@@ -115,8 +115,11 @@ func (s *search) exchange(nodes []int32, a, b int32) {
 	for range 6 {
 		before := s.length
 		for k, v := range nodes {
-			if k%1024 == 0 && s.stopped() {
-				return
+			if k%batchSize == 0 {
+				if s.stopped() {
+					return
+				}
+				s.preloadLabels(nodes[k:min(k+batchSize, len(nodes))], nil)
 			}
 			if s.size(s.label[v]) == 1 {
 				continue

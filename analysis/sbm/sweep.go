@@ -35,6 +35,7 @@ type search struct {
 	visits       int
 	walks        []walk  // scratch of drawSimilar
 	similar      []int32 // its result
+	preloaded    int32   // a sum that nothing reads; see preloadLabels
 
 	queue       []int32 // the nodes that a sweep or relax has yet to visit
 	queued      []bool
@@ -115,9 +116,11 @@ func (s *search) sweepBelow(limit float32, temperature float64) {
 	s.visitAll(s.queue, temperature, func(int32, bool) {})
 }
 
+// batchSize is the number of nodes whose waits for memory are overlapped.
+const batchSize = 64
+
 // visitAll visits some nodes in order, and says after each whether it moved.
 func (s *search) visitAll(nodes []int32, temperature float64, after func(v int32, moved bool)) {
-	const batchSize = 64
 	defer s.countWork(len(nodes))
 	for batch := range slices.Chunk(nodes, batchSize) {
 		if s.stopped() {
@@ -128,10 +131,33 @@ func (s *search) visitAll(nodes []int32, temperature float64, after func(v int32
 			each = 0
 		}
 		similar := s.drawSimilar(batch, each)
+		s.preloadLabels(batch, similar)
 		for k, v := range batch {
 			after(v, s.visit(v, similar[k*each:][:each], temperature))
 		}
 	}
+}
+
+// preloadLabels reads the labels that some visits will need, if they are too many for the cache. A loop that does nothing else
+// lets the processor overlap its waits for memory.
+func (s *search) preloadLabels(nodes, similar []int32) {
+	const fitsInCache = 1 << 17
+	if s.Nodes <= fitsInCache {
+		return
+	}
+	sum, label := int32(0), s.label
+	for _, u := range similar {
+		sum += label[u]
+	}
+	for i := range s.Sides {
+		side := &s.Sides[i]
+		for _, v := range nodes {
+			for _, u := range side.Row(int(v)) {
+				sum += label[u]
+			}
+		}
+	}
+	s.preloaded += sum
 }
 
 // visit moves v to the best of a few candidate blocks if that shortens the description. Above temperature 0 it draws
