@@ -104,6 +104,7 @@ func measureMixing(
 		return nil, nil, analysis.InputErrorf("no value of %s is in both modes, so no edge can stay within a group; "+
 			"`fit blocks` shows which groups of one mode are tied to which of the other", by.Name)
 	}
+	analysis.ProgressOf(ctx).Begin("measuring the mixing", 0)
 	null := newObservedNull(net)
 	if options.Found {
 		options.Permutations = 0

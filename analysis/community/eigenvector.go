@@ -1,6 +1,8 @@
 package community
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"blockfit/analysis"
@@ -12,10 +14,12 @@ import (
 // matrix, for as long as that raises modularity. Single nodes are moved to fine-tune each division, and the whole at the end.
 func (e ensemble) eigenvector(g *graph) []int32 {
 	labels := make([]int32, g.nodes())
-	analysis.ProgressOf(e[0].ctx).Expect(g.nodes())
+	progress := analysis.ProgressOf(e[0].ctx)
+	progress.Advise("%s would shorten it", optionMethod.Set(string(Leiden)))
 	components, _ := g.connectedParts(labels)
 	open := cluster{g, singletons(g.nodes())}.split(components)
 	for len(open) > 0 && e[0].ctx.Err() == nil {
+		progress.Expect(linksToBisect(open, len(g.links)))
 		parts := make([][]cluster, len(open))
 		e.each(g, func(member int, s *searcher) {
 			for k := member; k < len(open); k += len(e) {
@@ -23,13 +27,23 @@ func (e ensemble) eigenvector(g *graph) []int32 {
 					parts[k] = open[k].split(halves)
 				} else {
 					unite(labels, open[k].members)
-					analysis.ProgressOf(s.ctx).Add(len(open[k].members))
 				}
+				progress.Add(len(open[k].links))
 			}
 		})
 		open = slices.Concat(parts...)
 	}
 	return e.finish(g, labels)
+}
+
+// linksToBisect guesses the work that is left. Modularity seldom cuts off a community with fewer links than the root of all of
+// them, and most have many more.
+func linksToBisect(open []cluster, all int) (links int) {
+	smallest := 1 + int(math.Sqrt(float64(all)))
+	for _, c := range open {
+		links += len(c.links) * max(1, bits.Len(uint(len(c.links)/smallest)))
+	}
+	return links
 }
 
 // A cluster is a part of a network that a divisive method has cut off.

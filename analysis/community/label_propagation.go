@@ -1,25 +1,37 @@
 package community
 
-import "slices"
+import (
+	"slices"
+
+	"blockfit/analysis"
+)
 
 // labelPropagation is label propagation: Raghavan, Albert and Kumara, Phys. Rev. E 76, 036106 (2007),
 // doi:10.1103/PhysRevE.76.036106. It keeps the better of two runs that break ties differently. In the result every node
 // has at least as much weight in its own community as in any other.
 func (e ensemble) labelPropagation(g *graph) (labels []int32, apart [][]int32) {
 	var best [2]candidate
-	e.each(g, func(member int, s *searcher) { best[member] = s.propagateAndMerge(g, member == 0) })
+	analysis.ProgressOf(e[0].ctx).Expect(len(e))
+	e.each(g, func(member int, s *searcher) {
+		part, finish := analysis.Part(s.ctx, 1)
+		defer finish()
+		best[member] = s.propagateAndMerge(g, member == 0, analysis.ProgressOf(part))
+	})
 	labels, _ = g.connectedParts(better(best[0], best[1]).labels)
 	return labels, [][]int32{best[0].labels, best[1].labels}
 }
 
 // propagateAndMerge propagates labels, starting with one for each node. That alone leaves many fragments, so up to four times it
 // merges fragments where that raises modularity, and propagates again.
-func (s *searcher) propagateAndMerge(g *graph, favourSmall bool) candidate {
+func (s *searcher) propagateAndMerge(g *graph, favourSmall bool, progress *analysis.Progress) candidate {
 	const rounds = 4
+	progress.Begin("", 2*rounds) // the first propagation takes about as long as the others together
 	labels := singletons(g.nodes())
 	s.propagate(g, labels, favourSmall)
 	best := candidate{labels, g.quality(labels)}
+	progress.Add(rounds - 1)
 	for range rounds {
+		progress.Add(1)
 		count := compact(best.labels, g.nodes())
 		merged := singletons(count)
 		s.moveNodes(s.aggregate(g, best.labels, count, s.level(0)), merged, oneSweep, 1)

@@ -55,15 +55,25 @@ func samplePosterior(ctx context.Context, data *sample, options Options, result 
 		return s.label
 	}
 	problem.Fits[0] = result.hierarchy()
+	analysis.ProgressOf(ctx).Begin("searching for the chains' starts", posterior.Chains-1)
 	analysis.Parallel(posterior.Chains-1, func(k int) {
+		part, finish := analysis.Part(ctx, 1)
+		defer finish()
 		own := options
 		own.Seed, own.Effort = analysis.Mix(options.Seed)+uint64(k), 1
 		start := candidate{model: problem.Model}
-		start.minimise(ctx, g, own)
+		start.minimise(part, g, own)
 		problem.Fits[k+1] = start.levels
 	})
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("sampling the posterior", 0)
+	if options.Effort > 1 {
+		options.advise(progress)
+	} else {
+		progress.Advise("leaving out %s would give the blocks alone, at once", optionPosterior)
 	}
 	sampled, err := posterior.Sample(ctx, problem)
 	if err != nil {

@@ -29,6 +29,11 @@ func fitVEM(ctx context.Context, data *sample, options Options, result *Result) 
 		ctx: ctx, data: data, parts: startingParts(data.net.Unweighted(), data), seed: options.Seed, fits: map[int]*mixture{},
 		minBlocks: options.MinBlocks, maxBlocks: options.mostBlocks(data.Nodes),
 	}
+	progress := analysis.ProgressOf(ctx)
+	progress.Begin("trying numbers of blocks", 0)
+	if options.MinBlocks != options.MaxBlocks {
+		progress.Advise("a narrower %s would shorten it", optionK)
+	}
 	sel.scan(options.MaxBlocks != 0)
 	sel.improve(options.Effort)
 	converged := sel.converge()
@@ -96,9 +101,13 @@ func (sel *selection) best() (best *mixture) {
 // steps past 30 blocks, and stops once the ICL is well past its peak.
 func (sel *selection) scan(everyCount bool) {
 	const batch = 4
-	progress := analysis.ProgressOf(sel.ctx)
-	progress.Begin("numbers of blocks tried", 0)
+	likely := sel.minBlocks + 2*batch // the best number of blocks, as far as can be told
 	for k := sel.minBlocks; k <= sel.maxBlocks && sel.ctx.Err() == nil; {
+		last := sel.maxBlocks
+		if !everyCount {
+			last = min(last, max(k+batch-1, likely*5/4+3))
+		}
+		sel.expect(last-k+1+2*sel.restarts(), (k+last)/2)
 		var counts []int
 		for ; k <= sel.maxBlocks && len(counts) < batch; k++ {
 			counts = append(counts, k)
@@ -107,20 +116,45 @@ func (sel *selection) scan(everyCount bool) {
 			}
 		}
 		sel.try(counts, startAfresh)
-		if best := sel.best(); !everyCount && best != nil && k > best.blocks*5/4+3 {
+		if best := sel.best(); best != nil {
+			likely = best.blocks
+		}
+		if !everyCount && len(sel.fits) > 0 && k > likely*5/4+3 {
 			return
+		}
+		if likely == counts[len(counts)-1] { // the ICL is still rising
+			likely *= 2
 		}
 	}
 }
 
+// costOfFit is in proportion to the time of a start and its EM.
+func costOfFit(blocks int) int { return 10 + blocks }
+
+// expect revises the progress: so many starts are left on each part, and then the last fits.
+func (sel *selection) expect(starts, blocks int) {
+	const lastFits = 4
+	analysis.ProgressOf(sel.ctx).Expect((starts*len(sel.parts) + lastFits) * costOfFit(blocks))
+}
+
+// tries is how often a round of improve restarts each number of blocks. Smaller graphs get more.
+func (sel *selection) tries() int {
+	return min(max(150_000/sel.data.Work(), 1), 6*len(sel.data.ModeSizes))
+}
+
+// restarts is the most that a round of improve makes.
+func (sel *selection) restarts() int {
+	return sel.tries() * min(1+2*len(sel.data.ModeSizes), 1+sel.maxBlocks-sel.minBlocks)
+}
+
 // improve restarts the numbers of blocks around the best from their neighbours, by splitting and joining
-// blocks, until that stops helping. Smaller graphs get more tries.
+// blocks, until that stops helping.
 func (sel *selection) improve(effort int) {
 	modes := len(sel.data.ModeSizes) // each mode may gain or lose a block
-	tries := min(max(150_000/sel.data.Work(), 1), 6*modes)
-	analysis.ProgressOf(sel.ctx).Begin("restarts near the best fit", 0)
+	tries := sel.tries()
 	for round, idle := 0, 0; round < (1+tries)*effort && idle <= effort && sel.ctx.Err() == nil; round++ {
 		before := sel.best()
+		sel.expect((1+effort-idle)*sel.restarts(), before.blocks)
 		var counts []int
 		for k := max(before.blocks-modes, sel.minBlocks, modes+1); k <= min(before.blocks+modes, sel.maxBlocks); k++ {
 			counts = append(counts, slices.Repeat([]int{k}, tries)...)
@@ -169,7 +203,7 @@ func (sel *selection) fit(p part, k, stream int, start func(s *search, p part, k
 	labels, _ := partition.Canonical(s.found().labels)
 	fit := p.startEM(sel.data, labels)
 	fit.iterate(sel.ctx, roughPrecision)
-	analysis.ProgressOf(sel.ctx).Add(1)
+	analysis.ProgressOf(sel.ctx).Add(costOfFit(k))
 	return fit
 }
 
@@ -203,7 +237,6 @@ func (sel *selection) suits(p part, k int) bool {
 // converge finishes EM for the best fit, and for any that then overtakes it. It reports whether the best
 // fit converged.
 func (sel *selection) converge() bool {
-	analysis.ProgressOf(sel.ctx).Begin("finishing the best fit", 0)
 	converged := map[*mixture]bool{}
 	for sel.ctx.Err() == nil {
 		best := sel.best()

@@ -88,10 +88,16 @@ type Result struct {
 }
 
 // Sample runs the chains and sums up their draws. The result depends on the seed, and not on the number of cores.
+// It reports its progress to the job that the caller has begun.
 func Sample(ctx context.Context, p Problem) (*Result, error) {
 	target := mergesplit.NewTarget(p.Graph, p.Model, p.MinBlocks, p.MaxBlocks)
 	r := &run{problem: p}
-	analysis.ProgressOf(ctx).Begin("sweeps to start the chains", 0)
-	analysis.Parallel(Chains, func(k int) { r.chains[k] = newRecorder(ctx, target, p, k) })
+	const startSweeps = 20 // take about as long as a chain's start
+	analysis.ProgressOf(ctx).Expect(Chains * (startSweeps + trialSweeps*p.Effort))
+	analysis.Parallel(Chains, func(k int) {
+		part, finish := analysis.Part(ctx, startSweeps)
+		defer finish()
+		r.chains[k] = newRecorder(part, target, p, k)
+	})
 	return r.sample(ctx)
 }

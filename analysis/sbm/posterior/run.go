@@ -2,7 +2,6 @@ package posterior
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -27,6 +26,7 @@ const (
 	budgetWork   = 4 * usualWork
 	budgetSweeps = 400 // the budget is these or budgetWork, whichever is more
 	trialShare   = 0.2 // of the budget, after which the chains stop if all of it would clearly not be enough
+	trialSweeps  = trialShare * budgetSweeps
 	soughtESS    = 2000
 	soughtRHat   = 1.01
 	warmupShare  = 0.2 // of the sweeps, however many they become
@@ -36,9 +36,8 @@ const (
 func (r *run) sample(ctx context.Context) (*Result, error) {
 	const nearlyAll = 0.9
 	effort := float64(r.problem.Effort)
-	sweeps, stage := fewestSweeps*r.problem.Effort, "sweeps of the posterior"
+	sweeps := fewestSweeps * r.problem.Effort
 	for {
-		analysis.ProgressOf(ctx).Begin(stage, Chains*(sweeps-r.chains[0].sweeps))
 		analysis.Parallel(Chains, func(k int) { r.chains[k].advance(ctx, sweeps) })
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -59,9 +58,19 @@ func (r *run) sample(ctx context.Context) (*Result, error) {
 		if ofUsual >= nearlyAll {
 			growth = min(1.3, 1/ofBudget)
 		}
+		likely := likelyGrowth(summary.ESS/effort, ofUsual, ofBudget)
+		analysis.ProgressOf(ctx).Expect(int(Chains * float64(sweeps) * (max(likely, growth) - 1)))
 		sweeps = int(math.Ceil(float64(sweeps) * growth))
-		stage = fmt.Sprintf("further sweeps of the posterior, which has %.0f effective draws", summary.ESS)
 	}
+}
+
+// likelyGrowth guesses how many times as long the chains will be in the end, from their effective size and the shares of the
+// work that they have spent.
+func likelyGrowth(ess, ofUsual, ofBudget float64) float64 {
+	if ess/ofBudget < MinESS/2 {
+		return trialShare / ofBudget
+	}
+	return min(max(min(soughtESS/ess, 1/ofUsual), MinESS/ess), 1/ofBudget)
 }
 
 func (r *run) work() (work float64) {

@@ -25,6 +25,7 @@ const (
 
 // unfold divides the largest blocks of a hierarchy for as long as the cuts last.
 func (p Problem) unfold(ctx context.Context, target *mergesplit.Target, levels [][]int32, random *rand.Rand) [][]int32 {
+	analysis.ProgressOf(ctx).Begin("starting the chains", settlingSweeps+watchedSweeps)
 	for range mostUnfoldings {
 		cut := p.cutLargeBlocks(ctx, levels[0], random)
 		if cut == nil {

@@ -70,7 +70,9 @@ type forecast struct {
 }
 
 func (f *forecast) update(r analysis.Reading, now time.Time) {
-	if f.began.IsZero() || r.Job != f.Job {
+	// A job that stood still and then crept forward was preparing, which says nothing of its pace.
+	prepared := f.Share == 0 && r.Share > 0 && r.Share < 0.01
+	if f.began.IsZero() || r.Job != f.Job || prepared {
 		*f = forecast{began: now, first: r.Share}
 	}
 	f.Reading, f.elapsed = r, now.Sub(f.began)

@@ -25,6 +25,9 @@ func TestTheTimeLeftFollowsThePaceOfTheCurrentJob(t *testing.T) {
 		{70, analysis.Reading{Job: 2, Name: "fit", Stage: "path", Bounded: true, Share: 0.25},
 			"[====            ]  25%  30 s left  fit: path"},
 		{660, analysis.Reading{Job: 2, Name: "fit", Bounded: true, Share: 0.5}, "[========        ]  50%  10 minutes left  fit"},
+		{700, analysis.Reading{Job: 3, Name: "fit", Bounded: true}, "[                ]   0%  fit"},
+		{705, analysis.Reading{Job: 3, Name: "fit", Bounded: true, Share: 0.001}, "[                ]   0%  fit"},
+		{710, analysis.Reading{Job: 3, Name: "fit", Bounded: true, Share: 0.5}, "[========        ]  50%  5 s left  fit"},
 	} {
 		f.update(step.reading, start.Add(time.Duration(step.second)*time.Second))
 		if got := f.line(); got != step.want {
