@@ -70,6 +70,13 @@ func (r *Result) Test(ctx context.Context, net *network.Network, options Options
 	if rewirings == nil && r.settleByEvidence(net, options) {
 		return nil
 	}
+	if options.Null == DegreeNull && mostlyIsolates(net) { // they change neither the modularity nor the rewirings
+		linked := make([]bool, net.NodeCount())
+		for i, degree := range net.Degrees() {
+			linked[i] = degree > 0
+		}
+		net = net.Subset(linked)
+	}
 	most := *cmp.Or(rewirings, new(FewestRewirings))
 	search, atOnce := fullModularity, most
 	var quick *float64

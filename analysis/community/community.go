@@ -206,6 +206,32 @@ func find(ctx context.Context, net *network.Network, options Options) (result *R
 // search runs the method of the options on the graph of a network. It also returns what its members found apart, if it makes
 // random choices. Its labels mean nothing if the context is done.
 func search(ctx context.Context, net *network.Network, g *graph, options Options) (labels []int32, apart [][]int32) {
+	if options.Method == Betweenness {
+		return divideByBetweenness(ctx, net, g), nil
+	}
+	if !mostlyIsolates(net) {
+		return searchAll(ctx, g, options)
+	}
+	linked := partition.WithoutIsolates(net, make([]int32, g.nodes()))
+	members := partition.Members(linked)
+	restore := func(ofLinked []int32) []int32 {
+		all := singletons(g.nodes())
+		for k, i := range members[0] {
+			all[i] = members[0][ofLinked[k]]
+		}
+		return all
+	}
+	labels, apart = searchAll(ctx, g.subgraphs(linked, members)[0], options)
+	for k := range apart {
+		apart[k] = restore(apart[k])
+	}
+	return restore(labels), apart
+}
+
+// mostlyIsolates reports whether it pays to set aside the nodes that have no edge, as in a short slice of a large network.
+func mostlyIsolates(net *network.Network) bool { return 2*net.Isolates() > net.NodeCount() }
+
+func searchAll(ctx context.Context, g *graph, options Options) (labels []int32, apart [][]int32) {
 	analysis.ProgressOf(ctx).Begin("finding communities", 0)
 	e := newEnsemble(ctx, options.Seed, g.nodes())
 	switch options.Method {
@@ -213,8 +239,6 @@ func search(ctx context.Context, net *network.Network, g *graph, options Options
 		return e.louvain(g)
 	case Eigenvector:
 		return e.eigenvector(g), nil
-	case Betweenness:
-		return divideByBetweenness(ctx, net, g), nil
 	case Majority:
 		return e.labelPropagation(g)
 	default:

@@ -316,3 +316,20 @@ func TestRoughSweepsKeepCliquesWhole(t *testing.T) {
 		t.Errorf("%d groups have %d links between them", first.coarse.nodes(), len(first.coarse.links))
 	}
 }
+
+func TestManyIsolatesChangeNothing(t *testing.T) {
+	var pairs [][2]int32
+	for e := range draw(analysis.Random(2, 0), 60, false, false, planted(20, 0.6, 0.02)).Edges() {
+		pairs = append(pairs, [2]int32{5 * e.Source, 5 * e.Target})
+	}
+	net := fromPairs(300, pairs...)
+	for _, method := range []Method{Leiden, Louvain, Eigenvector, Majority} {
+		result := must(Fit(t.Context(), net, withMethod(method)))
+		must(result, result.Test(t.Context(), net, withMethod(method), new(FewestRewirings)))
+		for i, label := range result.Labels {
+			if i%5 == 0 && label != int32(i/100) || result.Blocks != 243 || !result.Baseline.Higher {
+				t.Fatalf("%s puts node %d in block %d of %d, with %+v", method, i, label, result.Blocks, result.Baseline)
+			}
+		}
+	}
+}

@@ -103,11 +103,16 @@ func (s *search) sweepAgain(temperature float64) {
 }
 
 // sweepBelow visits the nodes whose margin is below a limit, and one in eight of the rest. Among large blocks, that is one in
-// 32 of those above twice the limit.
+// 32 of those above twice the limit. Isolates are all alike, and mostly move by merges. So where they far outnumber the edges,
+// it visits only one in 32 of them too.
 func (s *search) sweepBelow(limit float32, temperature float64) {
 	turn, large := s.random.Int32N(32), s.hasLargeBlocks()
+	fewEdges := s.Nodes > max(4*int(s.Edges), 4*largeBlock)
 	s.queue = s.queue[:0]
 	for v, margin := range s.margin {
+		if fewEdges && int32(v)%32 != turn && s.Degree(int32(v)) == 0 {
+			continue
+		}
 		inTurn := int32(v)%8 == turn%8 && (!large || margin <= 2*limit || int32(v)%32 == turn)
 		if margin <= limit || inTurn {
 			s.queue = append(s.queue, int32(v))
