@@ -13,7 +13,7 @@ import (
 
 // A chain samples the posterior by Hamiltonian Monte Carlo, with a diagonal mass matrix: Duane, Kennedy, Pendleton and
 // Roweth, Phys. Lett. B 195, 216 (1987), as described by Neal in chapter 5 of the Handbook of Markov Chain Monte Carlo
-// (2011). Between trajectories, Metropolis steps move single nodes and those of the prior's scales that are parameters.
+// (2011). Between trajectories, Metropolis steps move loose nodes and those of the prior's scales that are parameters.
 //
 // Trajectories follow the cheap forces of a [field.Guide], and only their ends get the exact likelihood. The draws are exact
 // all the same: the leapfrog keeps volumes under any forces, and the guide's steps are as likely to run backwards as forwards.
@@ -60,7 +60,8 @@ func newChain(d *data, start State, pr prior, samplesPriorSD bool, random *rand.
 		current: evaluation{theta: theta}, proposal: evaluation{theta: vector()},
 		jumper: newJumper(d, target.dim), guide: field.NewGuide(d.net, d.dyads, start.parameters()),
 		gradient: vector(), momentum: vector(), inverseMass: vector(),
-		information: target.curvatures(), stepSize: 0.2, rescalingSDs: slices.Repeat([]float64{0.1}, len(pr.scales)),
+		information: target.curvatures(), stepSize: 0.2,
+		rescalingSDs: slices.Repeat([]float64{min(0.1, 1/math.Sqrt(float64(d.net.EdgeCount())))}, len(pr.scales)),
 	}
 	floats.Scale(0.3, c.information)
 	c.current.value = d.exactLogLik(start)
@@ -180,7 +181,15 @@ func logHyperprior(sd float64) float64 { return -sd * sd / (2 * hyperpriorSD * h
 
 // rescale proposes to multiply a scale and its members by one factor. It also moves the intercept, so that the expected edges
 // stay about the same. The inverse factor undoes the move, and the members' Jacobian cancels against their prior.
+//
+// Where the edges allow only rescalings far smaller than a reflection, they are seldom worth their exact likelihood. One that is
+// skipped returns the chance that warm-up aims at.
 func (c *chain) rescale(scale int) float64 {
+	const cheapNodes, leastShare = 300, 0.15
+	worth := 2 * float64(len(c.members[scale])) * c.rescalingSDs[scale] * c.rescalingSDs[scale]
+	if c.target.nodes() > cheapNodes && c.random.Float64() > max(worth, leastShare) {
+		return rescalingAcceptance
+	}
 	// Any values of these two leave the posterior as it is.
 	const (
 		middlingLength = 1.15 // of a dyad of middling probability, in mean lengths of an edge

@@ -56,7 +56,7 @@ const (
 const (
 	DefaultDim      = 2
 	DefaultChains   = 4
-	DefaultMaxDraws = 16_000
+	DefaultMaxDraws = 16_000 // of a small network
 )
 
 const (
@@ -128,10 +128,17 @@ func (o Options) Resolve(net *network.Network) (Options, error) {
 	o.Effects = cmp.Or(o.Effects, AutoEffects)
 	if o.Method == MCMC {
 		o.Chains = cmp.Or(o.Chains, DefaultChains)
-		o.MaxDraws = cmp.Or(o.MaxDraws, DefaultMaxDraws)
+		o.MaxDraws = cmp.Or(o.MaxDraws, defaultMaxDraws(net.NodeCount()))
 	}
 	o.Starts = cmp.Or(o.Starts, defaultStarts(net.NodeCount()))
 	return o, cmp.Or(o.checkMethod(), o.checkRanges(), o.checkSize(net), o.checkWeights(net))
+}
+
+// defaultMaxDraws keeps the longest run to about the same time, as a draw costs the square of the nodes. It is in hundreds.
+func defaultMaxDraws(nodes int) int {
+	const small = 550.0
+	share := min(1, small/float64(nodes))
+	return max(firstDraws, 100*int(DefaultMaxDraws*share*share/100))
 }
 
 func defaultStarts(nodes int) int {

@@ -69,7 +69,7 @@ func benchLatentPolblogs(b *harness.Bench) {
 	s := r.Sampling
 	b.Add(harness.Row{
 		Task: "`fit latent --method mcmc`", Input: "polblogs", Ours: ours, MaxSeconds: 600,
-		Also: []harness.Target{harness.Targetf(s.Intercept.Good, "intercept %.2f converged (R-hat %.3f, effective size %.0f)",
+		Also: []harness.Target{harness.Targetf(s.Converged, "converged (intercept %.2f, R-hat %.3f, effective size %.0f)",
 			r.Intercept, s.Intercept.RHat, s.Intercept.ESS)},
 	})
 	b.Note("On polblogs each chain makes %s draws. The worst distance has an R-hat of %.2f and an effective size of %.0f, "+

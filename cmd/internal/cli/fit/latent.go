@@ -47,7 +47,8 @@ MCMC runs until its chains agree. If they do not, the run says so and gives no p
 		latent.EffectChoices...)
 	flags.IntVar(&o.Starts, "starts", 0, "search from `N` starts (default 16, and fewer as the network grows)")
 	flags.IntVar(&o.Chains, "chains", 0, fmt.Sprintf("run `N` MCMC chains (default %d)", latent.DefaultChains))
-	flags.IntVar(&o.MaxDraws, "max-draws", 0, fmt.Sprintf("stop MCMC after `N` draws a chain, converged or not (default %d)",
+	flags.IntVar(&o.MaxDraws, "max-draws", 0, fmt.Sprintf(
+		"stop MCMC after `N` draws a chain, converged or not (default %d, and fewer as the network grows)",
 		latent.DefaultMaxDraws))
 	flags.BoolVar(&o.Symmetrise, "symmetrise", false, "make one edge of any arc, and model those")
 	flags.BoolVar(&o.IgnoreWeights, "ignore-weights", false, "fit the edges of a weighted network even if it is nearly complete")
