@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/community"
@@ -36,7 +35,7 @@ func benchLeiden(b *harness.Bench) {
 	c.run(b, 5, b.Real("lastfm"))
 	c.speedup, c.whole = 2, true
 	c.run(b, 3, b.Real("pages"), b.LFR(100_000))
-	for _, input := range communityShapes(b) {
+	for _, input := range communityShapes(b, 50_000) {
 		c.run(b, 1, input)
 	}
 }
@@ -46,13 +45,13 @@ func benchLouvain(b *harness.Bench) {
 	c.run(b, 5, b.Real("lastfm"))
 	c.speedup = 2
 	c.run(b, 5, b.Real("pages"), b.LFR(100_000))
-	c.run(b, 3, communityShapes(b)...)
+	c.run(b, 3, communityShapes(b, 100_000)...)
 	c.run(b, 1, b.Large())
 }
 
 // communityShapes are networks of planted groups that differ in what makes a search slow. In the sparse one, only rewirings
 // settle the test against chance.
-func communityShapes(b *harness.Bench) (inputs []harness.Input) {
+func communityShapes(b *harness.Bench, fewestEdges int) (inputs []harness.Input) {
 	for k, shape := range []struct {
 		name                 string
 		nodes, edges, groups int
@@ -64,7 +63,12 @@ func communityShapes(b *harness.Bench) (inputs []harness.Input) {
 		{"hubs", 50_000, 200_000, 30, 0.7, 5},
 		{"dense", 2000, 300_000, 10, 0.3, 1},
 		{"many groups", 100_000, 500_000, 3000, 0.75, 1},
+		{"clear groups", 28_000, 93_000, 30, 0.7, 2},
+		{"small", 9000, 50_000, 15, 0.7, 2},
 	} {
+		if shape.edges < fewestEdges {
+			continue
+		}
 		dir := b.Cached("communities-"+shape.name, func(dir string) {
 			b.WriteFile(filepath.Join(dir, "edges.csv"), func(w io.Writer) {
 				random := analysis.Random(uint64(k), 0)
@@ -101,8 +105,7 @@ func benchMajority(b *harness.Bench) {
 
 func benchBetweenness(b *harness.Bench) {
 	c := communityCase{method: "betweenness", peer: "igraph edge betweenness", speedup: 2}
-	c.run(b, 5, b.Real("football"))
-	c.run(b, 1, b.Planted(200, 5))
+	c.run(b, 1, b.Real("football"), b.Planted(200, 5))
 }
 
 // searchAndTest runs a fit, and takes as its time the search with its checks and its test against chance.
@@ -117,10 +120,7 @@ func searchAndTest(project harness.Project, args ...string) harness.Usage {
 func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input) {
 	type found struct{ Seconds, Modularity float64 }
 	options := []string{"--method", c.method}
-	if c.method == "betweenness" { // it serves only small networks, whose test is 19 more searches
-		options = append(options, "--rewirings", "0")
-	}
-	task, measure := "`fit communities "+strings.Join(options, " ")+"`", searchAndTest
+	task, measure := commandOf("fit communities", options), searchAndTest
 	if c.whole {
 		task, options = "`fit communities`, whole command", []string{"--json"}
 		measure = harness.Project.Run
@@ -135,7 +135,12 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 		})
 		slices.Sort(modularities)
 		q := modularities[seeds/2]
-		peer := harness.Decode[found](b, b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds)))
+		repeats := 0
+		if test := harness.ResultOf[community.Result](b, ours).Baseline; test.Quick == nil {
+			repeats = len(test.Modularities)
+		}
+		script := b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds), strconv.Itoa(repeats))
+		peer := harness.Decode[found](b, script)
 		quality := harness.Targetf(q >= peer.Modularity-c.slack-1e-12, "Q %.5f against %.5f", q, peer.Modularity)
 		b.Add(harness.Row{
 			Task: task, Input: input.Name, Ours: ours,
@@ -145,29 +150,36 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 	}
 }
 
+// mostGrowth is how many times as long a search may take on a million nodes as on a tenth of that.
+const mostGrowth = 15
+
 func benchCommunitiesAtScale(b *harness.Bench) {
-	for _, task := range []struct {
-		name     string
-		args     []string
-		maxBytes int64
-	}{
-		{"`fit communities`", []string{"fit", "communities", "net"}, 2 * harness.GB},
-		{"`fit communities --method louvain`", []string{"fit", "communities", "net", "--method", "louvain"}, 0},
-		{"`assortativity --permutations 99`", []string{"assortativity", "net", "--by", "group", "--permutations", "99"}, 0},
-	} {
-		fit := func(in harness.Input) harness.Usage { // the rounds of a search vary with its seed
+	type scored struct{ Modularity float64 }
+	planted := map[harness.Input]float64{}
+	b.Growth(harness.Row{Task: "`assortativity --permutations 99`"}, b.Small(), b.Large(), func(in harness.Input) harness.Usage {
+		usage := b.ProjectWith(in).Fit("assortativity", "net", "--by", "group", "--permutations", "99")
+		planted[in] = harness.ResultOf[scored](b, usage).Modularity
+		return usage
+	})
+	for _, flags := range [][]string{nil, {"--method", "louvain"}} {
+		row := harness.Row{Task: commandOf("fit communities", flags) + ", whole command", MaxBytes: 2 * harness.GB}
+		row.MaxGrowth = mostGrowth
+		b.CheckedGrowth(row, b.Small(), b.Large(), func(in harness.Input) (harness.Usage, harness.Target) {
 			project := b.ProjectWith(in)
-			return harness.MedianOf(3, func(seed int) harness.Usage {
-				return searchAndTest(project, append(task.args, "--seed", strconv.Itoa(seed))...)
+			usage := harness.MedianOf(3, func(seed int) harness.Usage { // the rounds of a search vary with its seed
+				command := []string{"fit", "communities", "net", "--json", "--seed", strconv.Itoa(seed)}
+				return project.Run(append(command, flags...)...)
 			})
-		}
-		b.Growth(harness.Row{Task: task.name, MaxBytes: task.maxBytes, MaxGrowth: 15}, b.Small(), b.Large(), fit)
+			q := harness.ResultOf[scored](b, usage).Modularity
+			return usage, harness.Targetf(q >= planted[in], "Q %.5f against the planted blocks' %.5f", q, planted[in])
+		})
 	}
 	row := harness.Row{Task: "`compare` of two partitions, whole command"}
 	b.Growth(row, b.Small(), b.Large(), func(in harness.Input) harness.Usage {
 		return b.ProjectWith(in).Run("compare", "attr:group", "attr:born")
 	})
-	b.Note("Times of `fit communities` include its checks and its test against chance, which the peers do not make.")
+	b.Note("Times of `fit communities` include its checks and its test against chance, which the peers do not make, " +
+		"except that igraph repeats its edge betweenness on as many rewirings. A peer's time leaves out starting and reading.")
 }
 
 // studyChance measures how often networks without groups are said to have communities, or groups.

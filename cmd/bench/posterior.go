@@ -19,7 +19,7 @@ import (
 )
 
 //go:embed posterior.py
-var nestedSamplerScript string
+var samplerScript string
 
 // peerPosterior is what graph-tool's two chains gave.
 type peerPosterior struct {
@@ -30,18 +30,15 @@ type peerPosterior struct {
 
 func (p peerPosterior) standardError() float64 { return p.SD / math.Sqrt(p.ESS) }
 
-func sampleWithGraphTool(b *harness.Bench, edges string, nested bool, seconds int) peerPosterior {
-	script := b.Shared("peers/hierarchy.py")
-	args := []string{script, "sample"}
-	if nested {
-		args = []string{"-c", nestedSamplerScript, filepath.Dir(script)}
-	}
-	return harness.Decode[peerPosterior](b, b.Python(append(args, edges, strconv.Itoa(seconds))...))
+func sampleWithGraphTool(b *harness.Bench, edges string, nested, corrected bool, seconds int) peerPosterior {
+	peers := filepath.Dir(b.Shared("peers/hierarchy.py"))
+	return harness.Decode[peerPosterior](b, b.Python("-c", samplerScript, peers, edges, strconv.Itoa(seconds),
+		strconv.FormatBool(nested), strconv.FormatBool(corrected)))
 }
 
 // samplePosterior measures the whole command.
 func samplePosterior(b *harness.Bench, input harness.Input, nested bool, flags ...string) (harness.Usage, *sbm.Posterior) {
-	command := []string{"fit", "sbm", "net", "--posterior", "--weights=ignore", "--flat=" + strconv.FormatBool(!nested), "--json"}
+	command := []string{"fit", "sbm", "net", "--posterior", "--flat=" + strconv.FormatBool(!nested), "--json"}
 	usage := b.ProjectWith(input).Run(append(command, flags...)...)
 	return usage, harness.ResultOf[sbm.Result](b, usage).Posterior
 }
@@ -52,7 +49,8 @@ func benchFlatPosterior(b *harness.Bench)   { raceGraphToolsSampler(b, false) }
 func benchNestedPosterior(b *harness.Bench) { raceGraphToolsSampler(b, true) }
 
 // raceGraphToolsSampler compares the times for a thousand effective draws of the length. Ours includes the searches and the
-// warm-up, and graph-tool's leaves out its search. The proposals were not tuned on davis or on the planted groups.
+// warm-up, and graph-tool's leaves out its search. It samples the model that ours chose. The proposals were not tuned on davis or
+// on the planted groups.
 func raceGraphToolsSampler(b *harness.Bench, nested bool) {
 	const draws = 1000
 	inputs := []harness.Input{b.Real("karate"), b.Real("football"), b.Real("school")}
@@ -61,19 +59,20 @@ func raceGraphToolsSampler(b *harness.Bench, nested bool) {
 	}
 	planted, _ := planting{groups: 5, nodes: 500, signal: 4}.write(b, 0)
 	for _, input := range append(inputs, planted) {
-		usage, ours := samplePosterior(b, input, nested, "--degree-corrected=yes")
+		usage, ours := samplePosterior(b, input, nested)
+		corrected := harness.ResultOf[sbm.Result](b, usage).DegreeCorrected
 		usage.Seconds *= draws / ours.ESS
-		peer := sampleWithGraphTool(b, input.Edges, nested, 4)
+		peer := sampleWithGraphTool(b, input.Edges, nested, corrected, 4)
 		row := harness.Row{
 			Task: "`fit sbm --posterior`, for 1,000 effective draws", Input: input.Name, Ours: usage,
 			Peer: "graph-tool", PeerSeconds: peer.Seconds * draws / peer.ESS, MinSpeedup: 10,
+			Also: []harness.Target{harness.Targetf(ours.Mixed, "the chains mixed")},
 		}
 		gap, spread := math.Abs(ours.LengthMean-peer.Mean), math.Hypot(standardError(ours), peer.standardError())
 		if !nested { // graph-tool's nested sampler misses the exact mean, as the study of enumerations shows
 			row.Task = "`fit sbm --flat --posterior`, for 1,000 effective draws"
-			row.Also = []harness.Target{
-				harness.Targetf(gap <= 4*spread, "mean length %.2f against %.2f, ± %.2f", ours.LengthMean, peer.Mean, spread),
-			}
+			row.Also = append(row.Also,
+				harness.Targetf(gap <= 4*spread, "mean length %.2f against %.2f, ± %.2f", ours.LengthMean, peer.Mean, spread))
 		}
 		b.Add(row)
 	}
@@ -128,7 +127,7 @@ func studyPosteriorExact(b *harness.Bench) {
 			met := ours.Mixed && math.Abs(ours.LengthMean-mean) <= 4*standardError(ours) && gap <= 0.015
 			peer := ""
 			if corrected {
-				theirs := sampleWithGraphTool(b, input.Edges, nested, 1)
+				theirs := sampleWithGraphTool(b, input.Edges, nested, corrected, 1)
 				peer = fmt.Sprintf("%.3f ± %.3f", theirs.Mean, theirs.standardError())
 			}
 			rows = append(rows, []string{

@@ -1,4 +1,7 @@
-"""graph-tool's nested sampler, measured as hierarchy.py measures its flat one. The arguments: the peers' folder, edges, seconds."""
+"""graph-tool's sampler, measured as hierarchy.py measures its flat and degree-corrected one.
+
+The arguments: the peers' folder, edges, seconds, and true or false for nested and for degree-corrected.
+"""
 import json
 import sys
 import time
@@ -15,11 +18,12 @@ from partitions import graph_tool_graph, read
 def trace(graph: graph_tool.Graph, seed: int, seconds: float) -> list[tuple[float, int]]:
     graph_tool.seed_rng(seed)
     np.random.seed(seed)
-    state = graph_tool.minimize_nested_blockmodel_dl(graph)
+    minimize = graph_tool.minimize_nested_blockmodel_dl if nested else graph_tool.minimize_blockmodel_dl
+    state = minimize(graph, state_args={"deg_corr": corrected})
     length, started, draws = state.entropy(), time.perf_counter(), []
     while time.perf_counter() - started < seconds:
         length += state.multiflip_mcmc_sweep(niter=10)[0]
-        draws.append((length, state.levels[0].get_nonempty_B()))
+        draws.append((length, (state.levels[0] if nested else state).get_nonempty_B()))
     if abs(length - state.entropy()) > 0.01:
         raise SystemExit(f"the changes add up to {length}, but the length is {state.entropy()}")
     return draws
@@ -27,6 +31,7 @@ def trace(graph: graph_tool.Graph, seed: int, seconds: float) -> list[tuple[floa
 
 ids, edges = read(sys.argv[2])
 seconds = float(sys.argv[3])
+nested, corrected = (flag == "true" for flag in sys.argv[4:])
 traces = [trace(graph_tool_graph(len(ids), edges), seed, seconds) for seed in (1, 2)]
 count = min(map(len, traces))
 kept = np.array([draws[count // 5:count] for draws in traces])

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/partition"
@@ -24,12 +25,16 @@ func benchSBMOnPages(b *harness.Bench)  { againstGraphTool(b, b.Real("pages"), 3
 func benchSBMOnLFR(b *harness.Bench)    { againstGraphTool(b, b.LFR(10_000), 1) }
 
 func benchVEMGrowth(b *harness.Bench) {
-	fit := fitPlantedSBM(b, "--method", "vem", "--k", "10")
-	b.Growth(harness.Row{Task: "`fit sbm --method vem --k 10`"}, b.Planted(10_000, 10), b.Planted(100_000, 10), fit)
+	growSBM(b, harness.Row{}, b.Planted(10_000, 10), b.Planted(100_000, 10), "--method", "vem", "--k", "10")
 }
 
 func benchSBMAtScale(b *harness.Bench) {
-	b.Growth(harness.Row{Task: "`fit sbm`, both models", MaxBytes: 4 * harness.GB}, b.Small(), b.Large(), fitPlantedSBM(b))
+	growSBM(b, harness.Row{MaxBytes: 4 * harness.GB, MaxGrowth: mostGrowth}, b.Small(), b.Large())
+}
+
+// commandOf names a row by its command, with every option that is not the default.
+func commandOf(command string, flags []string) string {
+	return "`" + strings.Join(append([]string{command}, flags...), " ") + "`"
 }
 
 // medianSBM fits a block model with each seed, and returns the median usage and the median score.
@@ -64,25 +69,35 @@ func (peer peerSearch) row(task string, input harness.Input, ours harness.Usage,
 }
 
 func againstGraphTool(b *harness.Bench, input harness.Input, seeds int) {
-	ours, length := medianSBM(b, input, seeds, lengthOf, "--flat", "--weights=ignore", "--degree-corrected=yes")
+	flags := append(unweighted(input), "--flat")
+	ours, length := medianSBM(b, input, seeds, lengthOf, flags...)
 	peer := b.Python(b.Shared("peers/partitions.py"), "run", "graph-tool", input.Edges, strconv.Itoa(seeds))
-	b.Add(harness.Decode[peerSearch](b, peer).row("`fit sbm --flat --degree-corrected yes`", input, ours, length))
+	b.Add(harness.Decode[peerSearch](b, peer).row(commandOf("fit sbm", flags), input, ours, length))
 }
 
-// nestedRow sets the nested search beside graph-tool's and the flat one, and has graph-tool score the hierarchy of seed 1.
+// unweighted returns the flags that make a fit ignore weights, as the peer does. Only italy has any.
+func unweighted(input harness.Input) []string {
+	if input.Name == "italy" {
+		return []string{"--weights", "ignore"}
+	}
+	return nil
+}
+
+// nestedRow sets the default search beside graph-tool's and the flat one, and has graph-tool score a degree-corrected hierarchy.
 func nestedRow(b *harness.Bench, input harness.Input, seeds int, peer peerSearch) harness.Row {
-	flags := []string{"--weights=ignore", "--degree-corrected=yes"}
+	flags := unweighted(input)
 	ours, length := medianSBM(b, input, seeds, lengthOf, flags...)
-	flat, _ := medianSBM(b, input, seeds, lengthOf, append(flags, "--flat")...)
+	flat, _ := medianSBM(b, input, seeds, lengthOf, append(unweighted(input), "--flat")...)
 
 	project := b.ProjectWith(input)
-	stated := lengthOf(harness.ResultOf[sbm.Result](b, project.Fit(append([]string{"fit", "sbm", "net"}, flags...)...)))
+	corrected := project.Fit(append([]string{"fit", "sbm", "net", "--degree-corrected=yes"}, flags...)...)
+	stated := lengthOf(harness.ResultOf[sbm.Result](b, corrected))
 	levels := filepath.Join(project.Dir, "levels.csv")
 	project.Run("export", "last", "--what", "levels", "-o", levels)
 	judged := harness.Decode[peerSearch](b, b.Python(b.Shared("peers/hierarchy.py"), "score", input.Edges, levels)).Length
 
 	gap := math.Abs(judged - stated)
-	row := peer.row("`fit sbm --degree-corrected yes`", input, ours, length)
+	row := peer.row(commandOf("fit sbm", flags), input, ours, length)
 	row.Also = append(row.Also,
 		harness.Targetf(gap <= 1e-5, "graph-tool's score differs by %.0e ≤ 1e-5", gap),
 		harness.Targetf(ours.Seconds <= 4*flat.Seconds, "%.1f times the flat search ≤ 4", ours.Seconds/flat.Seconds))
@@ -105,6 +120,7 @@ func shaped(b *harness.Bench, shape, size string) harness.Input {
 func benchNestedOnReal(b *harness.Bench) {
 	againstNestedGraphTool(b, 5, b.Real("football"), b.Real("school"))
 	againstNestedGraphTool(b, 3, b.Real("italy"))
+	b.Note("`fit sbm` tries the plain and the degree-corrected model. graph-tool searches only the latter, its default.")
 }
 
 func benchNestedOnLastfm(b *harness.Bench) { againstNestedGraphTool(b, 1, b.Real("lastfm")) }
@@ -183,17 +199,16 @@ func benchVEM(b *harness.Bench) {
 	}
 }
 
-// fitPlantedSBM measures a fit, and notes how well it recovers the planted blocks.
-func fitPlantedSBM(b *harness.Bench, flags ...string) func(harness.Input) harness.Usage {
-	return func(input harness.Input) harness.Usage {
+// growSBM measures the whole command on two planted networks, and notes how well it recovers their blocks.
+func growSBM(b *harness.Bench, row harness.Row, small, large harness.Input, flags ...string) {
+	row.Task = commandOf("fit sbm", flags) + ", whole command"
+	b.CheckedGrowth(row, small, large, func(input harness.Input) (harness.Usage, harness.Target) {
 		project := b.ProjectWith(input)
-		usage := project.Fit(append([]string{"fit", "sbm", "net"}, flags...)...)
-		agreement := harness.ResultOf[struct{ NMI float64 }](b, project.Run("compare", "last", "attr:group", "--json"))
-		result := harness.ResultOf[sbm.Result](b, usage)
-		b.Note("On %s, `%s` finds %d blocks, whose NMI with the planted ones is %.3f.",
-			input.Name, result.Method, result.Blocks, agreement.NMI)
-		return usage
-	}
+		usage := project.Run(append([]string{"fit", "sbm", "net", "--json"}, flags...)...)
+		nmi := harness.ResultOf[struct{ NMI float64 }](b, project.Run("compare", "last", "attr:group", "--json")).NMI
+		blocks := harness.ResultOf[sbm.Result](b, usage).Blocks
+		return usage, harness.Targetf(nmi > 0.9, "%d blocks, whose NMI with the planted ones is %.3f > 0.9", blocks, nmi)
+	})
 }
 
 // benchTwoModes reads the sources and the targets of a planted network as two sets of nodes, so each has its 50 blocks.
@@ -202,8 +217,8 @@ func benchTwoModes(b *harness.Bench) {
 	project.Run("import", b.Small().Edges, "--two-mode", "--name", "net")
 	const input = "two modes of 100k nodes each, 1M edges"
 	blocks := project.Fit("fit", "sbm", "net")
-	b.Add(harness.Row{Task: "`fit sbm`, both models", Input: input, Ours: blocks})
-	communities := project.Fit("fit", "communities", "net", "--rewirings=0")
+	b.Add(harness.Row{Task: "`fit sbm`", Input: input, Ours: blocks})
+	communities := searchAndTest(project, "fit", "communities", "net")
 	b.Add(harness.Row{Task: "`fit communities`", Input: input, Ours: communities})
 	b.Note("With two modes of 50 planted blocks each, `fit sbm` finds %d blocks in all, and `fit communities` %d communities.",
 		harness.ResultOf[sbm.Result](b, blocks).Blocks, harness.ResultOf[struct{ Blocks int }](b, communities).Blocks)

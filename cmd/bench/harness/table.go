@@ -120,6 +120,15 @@ func (b *Bench) Growth(row Row, small, large Input, measure func(Input) Usage) {
 	b.Add(row)
 }
 
+// CheckedGrowth is [Bench.Growth] for a measure that also judges the answer.
+func (b *Bench) CheckedGrowth(row Row, small, large Input, measure func(Input) (Usage, Target)) {
+	tenth, answer := measure(small)
+	b.Add(Row{Task: row.Task, Input: small.Name, Ours: tenth, Also: []Target{answer}})
+	row.Ours, answer = measure(large)
+	row.Input, row.Tenth, row.Also = large.Name, tenth, append(row.Also, answer)
+	b.Add(row)
+}
+
 // Note adds a paragraph below the table.
 func (b *Bench) Note(format string, args ...any) {
 	b.section().paragraphs = append(b.section().paragraphs, fmt.Sprintf(format, args...)+"\n")
