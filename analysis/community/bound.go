@@ -19,7 +19,7 @@ const BoundLevel = 1e-6
 // partition itself. A random network with these degrees has some partition with evidence x with a chance of at most exp(-x),
 // however that is searched for. Weights and direction are ignored.
 //
-// One count suits sparse networks. Another is tried too, at the price of ln 2, where density or hubs make the first give more away.
+// One count suits sparse networks. A second is tried too, at the price of ln 2, where density or hubs weaken the first.
 func Evidence(net *network.Network, labels []int32) float64 {
 	if net.Directed() {
 		net = net.Undirected()
