@@ -34,7 +34,7 @@ func distinguish(group []*Entry) {
 	for _, name := range rankedOptions(maps.Keys(values)) {
 		longer := slices.Clone(phrases)
 		for k, value := range values[name] {
-			if phrase := spellOption(name, value); phrase != "" && value != "0" {
+			if phrase := spellOption(name, value); phrase != "" {
 				longer[k] += ", " + phrase
 			}
 		}

@@ -31,18 +31,28 @@ type Look struct {
 
 	// IDs lets a section name nodes. A summary or an exported table always may.
 	IDs bool
+	// Name returns what the reader calls the node with an id. If it is nil, or returns nothing, that is the id.
+	Name func(id string) string
 	// Redact takes the nodes out of an SQL condition.
 	Redact func(sql string) string
 	// Command spells a command, such as "fit blocks", on the run's network. It may be nil.
 	Command func(name string, settings []analysis.Setting) string
 }
 
-// NodeLabels returns the ids of the nodes, or nil if they may not be named.
+// NodeLabel returns the name of the node with an id.
+func (l Look) NodeLabel(id string) string {
+	if l.Name == nil {
+		return id
+	}
+	return cmp.Or(l.Name(id), id)
+}
+
+// NodeLabels returns the names of the nodes, or nil if they may not be named.
 func (l Look) NodeLabels(net *network.Network) []string {
 	if !l.IDs {
 		return nil
 	}
-	return net.IDs()
+	return seq.Map(net.IDs(), l.NodeLabel)
 }
 
 // Members lists the nodes by block, if they may be named. A node's block is an index of names, or negative if it has none.
@@ -50,19 +60,38 @@ func (l Look) Members(s *document.Section, net *network.Network, blocks []int32,
 	if !l.IDs {
 		return
 	}
-	ids := net.IDs()
+	labels := l.NodeLabels(net)
 	nodes := seq.Filter(seq.Indices(len(blocks)), func(i int) bool { return blocks[i] >= 0 })
 	slices.SortFunc(nodes, func(i, j int) int {
 		if blocks[i] != blocks[j] {
 			return cmp.Compare(blocks[i], blocks[j])
 		}
-		return analysis.CompareNatural(ids[i], ids[j])
+		return analysis.CompareNatural(labels[i], labels[j])
 	})
 	t := table.Of(nodes, []string{"Node", "Block"}, func(i int) []table.Value {
-		return []table.Value{table.Text(ids[i]), table.Text(names[blocks[i]])}
+		return []table.Value{table.Text(labels[i]), table.Text(names[blocks[i]])}
 	})
+	if l.Name != nil {
+		t.Columns = append(t.Columns, table.ColumnOf("Id", nodes, func(i int) table.Value { return table.Text(net.IDs()[i]) }))
+	}
 	ofRows := seq.Map(nodes, func(i int) []int { return []int{int(blocks[i])} })
 	s.Lookup("The members of each block.", t, document.RowBlocks{Names: names, OfRows: ofRows})
+}
+
+// ModeName is the user's name for a mode, in brackets after a space, if all its nodes have one. The modes are 0 and 1.
+func (l Look) ModeName(net *network.Network, mode int) string {
+	names, err := net.Attribute(network.ModeNameAttribute)
+	if err != nil {
+		return ""
+	}
+	dyads := net.Dyads()
+	members := seq.Filter(seq.Indices(len(names.Codes)), func(i int) bool { return dyads.ModeOf(int32(i)) == mode })
+	code := names.Codes[members[0]]
+	differs := func(i int) bool { return names.Codes[i] != code }
+	if code < 0 || l.Hides(len(members)) || slices.ContainsFunc(members, differs) {
+		return ""
+	}
+	return " (" + names.Levels[code].String() + ")"
 }
 
 // Hides reports whether a group of that many nodes must go unnamed, since the name of a group of one is that node's own value.

@@ -48,7 +48,7 @@ func (r Record) optionsInWords() string {
 func spellOption(name, value string) string {
 	words := strings.ReplaceAll(name, "_", " ")
 	switch value {
-	case "", "false":
+	case "", "false", "0":
 		return ""
 	case "true":
 		return words

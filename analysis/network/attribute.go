@@ -89,8 +89,16 @@ func (n *Network) Attribute(name string) (*Attribute, error) {
 	if k := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); k >= 0 {
 		return n.attributes[k], nil
 	}
-	return nil, analysis.UnknownName("attribute", name, names)
+	return nil, &UnknownAttributeError{name, analysis.UnknownName("attribute", name, names)}
 }
+
+// An UnknownAttributeError wraps the refusal of a name that is no attribute.
+type UnknownAttributeError struct {
+	Name string
+	error
+}
+
+func (e *UnknownAttributeError) Unwrap() error { return e.error }
 
 // WithAttributes returns the network with these attributes added, in place of any of the same name.
 // It panics if one does not have a code for each node.

@@ -15,6 +15,7 @@ type Named struct {
 	IDs    []string // of the nodes, in byte order
 	Labels []int32
 	Blocks []string // the name of each label
+	Modes  []int32  // of each node, 0 or 1, if its network has two
 
 	isolates int
 }
@@ -52,6 +53,43 @@ type Pair struct {
 	Second int `json:"second"`
 	Nodes  int `json:"nodes"` // that they share
 	Scores
+	// ModeAMI is the AMI within each of two modes. Over all nodes, two partitions agree merely by keeping the modes apart.
+	ModeAMI []analysis.Float `json:"mode_ami,omitempty"`
+}
+
+// inMode takes the nodes of the other mode out of their blocks.
+func inMode(labels, modes []int32, mode int32) []int32 {
+	kept := slices.Clone(labels)
+	for i := range kept {
+		if modes[i] != mode {
+			kept[i] = network.Missing
+		}
+	}
+	return kept
+}
+
+// ModesOf returns the mode of each node, 0 or 1, or nil if the network has only one.
+func ModesOf(net *network.Network) (modes []int32) {
+	if !net.TwoMode() {
+		return nil
+	}
+	dyads := net.Dyads()
+	for i := range int32(net.NodeCount()) {
+		modes = append(modes, int32(dyads.ModeOf(i)))
+	}
+	return modes
+}
+
+// modeAMI has no value for a mode in which neither partition divides the shared nodes.
+func modeAMI(first, second, modes []int32) (scores []analysis.Float) {
+	for mode := range int32(2 * analysis.OneIf(modes != nil)) {
+		score, overlap := analysis.NoFloat(), Cross(inMode(first, modes, mode), second)
+		if len(overlap.Cells) > 1 {
+			score = analysis.Float(overlap.AMI())
+		}
+		scores = append(scores, score)
+	}
+	return scores
 }
 
 // Matrices hold each measure for every pair of partitions that share a node.
@@ -80,12 +118,14 @@ func CompareAll(ctx context.Context, partitions []Named) (*Comparison, error) {
 			}
 			analysis.ProgressOf(ctx).Add(1)
 			second := partitions[b]
-			overlap := Cross(first.Labels, Align(second.Labels, second.IDs, first.IDs))
+			aligned := Align(second.Labels, second.IDs, first.IDs)
+			overlap := Cross(first.Labels, aligned)
 			if overlap.Nodes == 0 {
 				continue
 			}
 			matched := overlap.Match()
-			c.Pairs = append(c.Pairs, Pair{a, b, overlap.Nodes, overlap.Scores(matched)})
+			byMode := modeAMI(first.Labels, aligned, first.Modes)
+			c.Pairs = append(c.Pairs, Pair{a, b, overlap.Nodes, overlap.Scores(matched), byMode})
 			if len(partitions) == 2 {
 				c.Scores = &c.Pairs[0].Scores
 				c.Confusion = overlap.confusion(matched, first.Blocks, second.Blocks)

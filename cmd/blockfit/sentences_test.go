@@ -21,7 +21,7 @@ type statedPair struct {
 var (
 	listOfFindings = regexp.MustCompile(
 		`(?m)^- \*\*(?:Within blocks|Between blocks|Who sends to whom)\.\*\* [^:]*?(\d+)[^:]*: (.*)\.$`)
-	findingWithRate = regexp.MustCompile(`^(\S+)(?: [–→] (\S+))? \((\d+(?:\.(\d+))?)(%?) against `)
+	findingWithRate = regexp.MustCompile(`^(?:block )?(\S+)(?: [–→] (\S+))? \((\d+(?:\.(\d+))?)(%?) against `)
 )
 
 // The opening of a report counts the findings, names the strongest in order, and gives each its observed rate.

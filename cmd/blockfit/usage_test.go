@@ -54,7 +54,7 @@ func TestCommandsSayWhatToDoAboutTheData(t *testing.T) {
 		{"fit communities events", "", "changed"},
 		{"replay --all", "identical", "changed"},
 		{"attrs events fix.csv", "changed 1 value", "out of date"},
-		{"import events.txt --source 2 --target 3 --merge sum --replace", "this puts 1 step out of date", "would count"},
+		{"import events.txt --source 2 --target 3 --merge sum --replace", "this puts 1 earlier step out of date", "would count"},
 		{"replay --all", "a replay uses the data as they were, and some have changed", "different"},
 		{"import excel.csv --nodes teams.txt --columns id,team", "4 nodes, 1 edge", "sep="},
 	} {

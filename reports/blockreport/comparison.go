@@ -15,9 +15,11 @@ import (
 	"blockfit/reports/prose"
 )
 
-// ComparisonSection writes the report of a comparison of known-block fits, given the results that were compared.
-func ComparisonSection(s *document.Section, result *blockmodel.Comparison, fits []*blockmodel.Result, look reports.Look) {
+// ComparisonSection writes the report of a comparison of known-block fits, given their options and results.
+func ComparisonSection(s *document.Section, result *blockmodel.Comparison, compared []blockmodel.Fitted, look reports.Look) {
+	fits := seq.Map(compared, func(f blockmodel.Fitted) *blockmodel.Result { return f.Result })
 	c := comparison{Comparison: result, results: fits, look: look, lists: map[blockmodel.Shape]labelledList{}}
+	c.by = seq.Map(compared, func(f blockmodel.Fitted) []string { return f.Options.By })
 	for _, fit := range fits {
 		if _, listed := c.lists[fit.Shape]; !listed {
 			alike := seq.Filter(fits, func(other *blockmodel.Result) bool { return other.Shape == fit.Shape })
@@ -49,6 +51,7 @@ func ComparisonSection(s *document.Section, result *blockmodel.Comparison, fits 
 type comparison struct {
 	*blockmodel.Comparison
 	results []*blockmodel.Result
+	by      [][]string // the attributes that make each fit's blocks
 	lists   map[blockmodel.Shape]labelledList
 	look    reports.Look
 }
@@ -105,6 +108,9 @@ func (c comparison) periods() []string {
 // fitsWhere returns the names of the fits for which something holds.
 func fitsWhere(names []string, holds func(fit int) bool) string {
 	fits := seq.Filter(seq.Indices(len(names)), holds)
+	if len(fits) == len(names) && len(fits) > 2 {
+		return "all"
+	}
 	return prose.Series(seq.Map(fits, func(fit int) string { return names[fit] }), prose.MostNamed)
 }
 
@@ -247,13 +253,44 @@ func fitCells(f blockmodel.ComparedFit) []table.Value {
 	}
 }
 
+// commonModel describes the data and the model, as far as all fits agree on them.
+func (c comparison) commonModel() string {
+	common := func(spell func(fit int) string) string {
+		all := slices.Compact(seq.Map(seq.Indices(len(c.Fits)), spell))
+		if len(all) > 1 {
+			return ""
+		}
+		return all[0]
+	}
+	span := func(count func(*blockmodel.Result) int, noun string) string {
+		counts := seq.Map(c.results, count)
+		if slices.Min(counts) == slices.Max(counts) {
+			return document.Count(counts[0], noun)
+		}
+		return document.Integer(slices.Min(counts)) + " to " + document.Count(slices.Max(counts), noun)
+	}
+	data := fmt.Sprintf("Each had %s and %s, in %s%s.", span(func(r *blockmodel.Result) int { return r.Nodes }, "node"),
+		span(func(r *blockmodel.Result) int { return r.Edges }, "edge"),
+		span(func(r *blockmodel.Result) int { return r.Blocks }, "block"),
+		common(func(fit int) string { return prose.Listing(" by %s", groupingOf(c.by[fit])) }))
+	return prose.Sentences(data, common(func(fit int) string {
+		r, dyad := c.results[fit], "the presence of a tie as a Bernoulli variable"
+		if r.Family == blockmodel.Poisson {
+			dyad = "the weight of a tie as a Poisson count"
+		}
+		return fmt.Sprintf("The model took %s, with an effect for each %s and an interaction φ for each pair of blocks.",
+			dyad, r.Effects)
+	}))
+}
+
 func (c comparison) methods(s *document.Section) {
 	change := ""
 	if c.tested() {
 		change = document.Literal(c.changeMethod())
 	}
-	text := "We compared block models with known blocks (Signorelli and Wit, 2018), whose blocks were matched by their labels. " +
-		"Each run’s findings, terms and information criteria are those of its own fit."
+	text := prose.Sentences(fmt.Sprintf("We compared %d fits of a block model with known blocks (Signorelli and Wit, 2018), "+
+		"here called runs.", len(c.Fits)), document.Literal(c.commonModel()),
+		"Blocks were matched by their labels, and each run’s findings are those of its own fit.")
 	if len(c.Pairs) > 0 {
 		text += " The edges of the adaptive lasso (Zou, 2006) were counted on the blocks that all runs share, and were not " +
 			"tested."

@@ -98,13 +98,14 @@ func (c comparison) precision() string {
 	slices.Sort(halfWidths)
 	const widest = 4.6 // a factor of 100
 	if halfWidths[0] > widest {
-		return "The runs need not be alike: they are too sparse to show a change in any pair."
+		return "A change could have been missed: the runs are too sparse to show one in any pair."
 	}
-	typical := "and most pairs are too sparse to show one"
+	typical := "and most pairs are too sparse to show any"
 	if middle := median(halfWidths); middle <= widest {
-		typical = "and of " + factor(middle) + " for the median pair"
+		typical = "and " + factor(middle) + " in the median pair"
 	}
-	return fmt.Sprintf("The runs need not be alike: a pair’s change is known only to within a factor of %s at best, %s.",
+	return fmt.Sprintf("A moderate change could have been missed: the margin of error is a factor of %s in the best-measured "+
+		"pair, %s.",
 		factor(halfWidths[0]), typical)
 }
 
@@ -137,7 +138,7 @@ func (c comparison) when(s blockmodel.Shift) string {
 // against names those others, given the word that leads to them.
 func (c comparison) against(s blockmodel.Shift, word string) string {
 	switch {
-	case len(c.Fits) == 2:
+	case s.First == 1 && s.Last == len(c.Fits)-1:
 		word += " in " + c.Fits[0].Name
 	case c.Test.Sequence && s.Last == len(c.Fits)-1:
 		word += " before"
@@ -186,8 +187,12 @@ func (c comparison) observed(p blockmodel.PairChange) string {
 	if !(p.RestRate + p.OtherRestRate).Exists() {
 		return text + "."
 	}
-	return fmt.Sprintf("%s; between these nodes and the other blocks it is %s.", text,
-		c.spellRates(p.RestRate, p.OtherRestRate))
+	text += "; between these nodes and the other blocks it is " + c.spellRates(p.RestRate, p.OtherRestRate) + "."
+	moved := func(after, before analysis.Float) float64 { return math.Abs(math.Log(float64(after / before))) }
+	if moved(p.RestRate, p.OtherRestRate) > 2*moved(p.Rate, p.OtherRate) {
+		text += " So it is mainly their ties to the other blocks that differ."
+	}
+	return text
 }
 
 func (c comparison) describePair(p blockmodel.PairChange) statement {
@@ -300,7 +305,8 @@ func (c comparison) changeTables(s *document.Section, mostPairs int) {
 // contrast says what a difference is of.
 func (c comparison) contrast() string {
 	if len(c.Fits) > 2 {
-		return "the runs under When less the others. It is the clearest such difference, which tends to overstate it"
+		return "the runs that the column When names, less the other runs. That choice of runs gives the clearest " +
+			"difference, which therefore tends to be overstated"
 	}
 	return fmt.Sprintf("%s less %s", c.Fits[1].Name, c.Fits[0].Name)
 }
@@ -315,12 +321,24 @@ func (c comparison) pairShifts(most int) (caption string, t table.Table) {
 	if len(pairs) > most {
 		pairs, which = pairs[:most], fmt.Sprintf("The %d clearest of %s, each with its", most, document.Count(len(pairs), "pair"))
 	}
-	t = c.shiftTable("Pair", seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) }),
-		seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
-	t.Columns = append(t.Columns, table.ColumnOf("Observed", pairs, func(p pair) table.Value {
-		return table.Text(c.spellRates(p.Rate, p.OtherRate))
-	}))
-	return fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. The p-values allow for all the tests, and the "+
+	names := seq.Map(pairs, func(p pair) string { return c.pairName(c.Test.Shape, p.R, p.S) })
+	if cohesion := c.Test.Cohesion; cohesion != nil && cohesion.SE.Exists() && len(pairs) > 0 {
+		none := analysis.NoFloat()
+		pairs = slices.Concat(pairs, []pair{{Shift: *cohesion, Rate: none, RestRate: none}})
+		names = append(names, "within the blocks, on average")
+	}
+	t = c.shiftTable("Pair", names, seq.Map(pairs, func(p pair) blockmodel.Shift { return p.Shift }))
+	rates := func(then, otherwise analysis.Float) table.Value {
+		if !(then + otherwise).Exists() {
+			return table.Value{}
+		}
+		return table.Text(c.spellRates(then, otherwise))
+	}
+	t.Columns = append(t.Columns,
+		table.ColumnOf("Rate", pairs, func(p pair) table.Value { return rates(p.Rate, p.OtherRate) }),
+		table.ColumnOf("Elsewhere", pairs, func(p pair) table.Value { return rates(p.RestRate, p.OtherRestRate) }))
+	return fmt.Sprintf("%s difference in %s, net of the blocks’ activity: %s. Rate is as observed in the pair, and Elsewhere "+
+		"from its nodes to the other blocks; the difference rests on both. The p-values allow for all the tests, and the "+
 		"intervals do not.", which, scale, c.contrast()), t
 }
 
@@ -341,8 +359,8 @@ func (c comparison) change(s *document.Section) {
 	}
 	if count > 0 {
 		caption := "What has changed, run by run. The 95% intervals serve to compare " +
-			"the runs, so they leave out the uncertainty that the same nodes bring to all. φ is net of the blocks’ activity, " +
-			"as the unchanged pairs show it."
+			"the runs, so they leave out the uncertainty that the same nodes bring to all. φ is net of how active " +
+			"each block is in each run."
 		c.look.Figure(s, "by-period", caption+c.firstOf(count, "periods"), figures.Grid(columns, panels...))
 	}
 	c.changeTables(s, document.MaxRows)
@@ -395,5 +413,6 @@ func (c comparison) changeMethod() string {
 		"predict for it; the pairs that stood out were taken out of that baseline one at a time.",
 		contrasts, variance,
 		"Tests were two-sided at 5%, with a correction over the pairs, the terms and a shift common to all pairs within "+
-			"blocks (Holm, 1979). The p-value of any change is the least adjusted one, with every pair in the baseline.")
+			"blocks (Holm, 1979). The p-value of any change is the smallest of the adjusted p-values, "+
+			"before any pair is taken out.")
 }

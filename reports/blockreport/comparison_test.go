@@ -19,13 +19,13 @@ import (
 // A comparedRuns is a comparison with the results that it was made of.
 type comparedRuns struct {
 	*blockmodel.Comparison
-	results []*blockmodel.Result
+	results []blockmodel.Fitted
 }
 
 // compared compares fits under these names, which spaces separate.
 func compared(t *testing.T, names string, fits ...blockmodel.Fitted) (c comparedRuns) {
 	for k, name := range strings.Fields(names) {
-		fits[k].Name, c.results = name, append(c.results, fits[k].Result)
+		fits[k].Name, c.results = name, append(c.results, fits[k])
 	}
 	var err error
 	c.Comparison, err = blockmodel.Compare(t.Context(), fits)

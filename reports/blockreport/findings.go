@@ -3,11 +3,11 @@ package blockreport
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"blockfit/analysis"
 	"blockfit/analysis/blockmodel"
-	"blockfit/analysis/network"
 	"blockfit/reports"
 	"blockfit/reports/document"
 	"blockfit/reports/internal/seq"
@@ -81,12 +81,16 @@ func (k *knownBlocks) sample() string {
 
 // grouping names the attributes that make the blocks.
 func (k *knownBlocks) grouping() string {
-	return prose.Series(seq.Map(k.options.By, func(by string) string {
+	return prose.Series(groupingOf(k.options.By), len(k.options.By))
+}
+
+func groupingOf(attributes []string) []string {
+	return seq.Map(attributes, func(by string) string {
 		if run, found := strings.CutPrefix(by, "run:"); found {
 			return "the blocks of run " + run
 		}
 		return by
-	}), len(k.options.By))
+	})
 }
 
 // describeMode counts the nodes and the blocks of a mode.
@@ -95,27 +99,11 @@ func (k *knownBlocks) describeMode(mode int, blocks []int) string {
 	for _, r := range blocks {
 		nodes += k.list[r].Size
 	}
-	return fmt.Sprintf("%s of the %s%s in %s",
-		document.Count(nodes, "node"), modeNames[mode], k.ownModeName(mode), document.Count(len(blocks), "block"))
-}
-
-// ownModeName is the user's name for a mode, in brackets, if all its nodes have one.
-func (k *knownBlocks) ownModeName(mode int) string {
-	if k.net == nil {
-		return ""
+	name := modeNames[mode]
+	if k.net != nil {
+		name += k.look.ModeName(k.net, mode)
 	}
-	names, err := k.net.Attribute(network.ModeNameAttribute)
-	if err != nil {
-		return ""
-	}
-	dyads := k.net.Dyads()
-	members := seq.Filter(seq.Indices(len(names.Codes)), func(i int) bool { return dyads.ModeOf(int32(i)) == mode })
-	code := names.Codes[members[0]]
-	differs := func(i int) bool { return names.Codes[i] != code }
-	if code < 0 || k.look.Hides(len(members)) || slices.ContainsFunc(members, differs) {
-		return ""
-	}
-	return " (" + names.Levels[code].String() + ")"
+	return fmt.Sprintf("%s of the %s in %s", document.Count(nodes, "node"), name, document.Count(len(blocks), "block"))
 }
 
 // blockCount is "3 blocks" or, with two modes, "3 by 4 blocks".
@@ -145,7 +133,7 @@ func (k *knownBlocks) blockFindings() []statement {
 	}
 	return []statement{
 		{"Within blocks.", k.cohesion()}, within, {between, k.attractions()},
-		{"One-sided.", k.oneSided()}, {"Both ways.", k.bothWays()},
+		{"Stronger one way.", k.oneSided()}, {"Both ways.", k.bothWays()},
 	}
 }
 
@@ -262,6 +250,9 @@ func (k *knownBlocks) cohesion() string {
 // describeLoop leaves what three blocks confound to [knownBlocks.fewBlocks], which says it once for all.
 func (k *knownBlocks) describeLoop(p blockPair) string {
 	text := k.label(p.r) + " (" + k.rates(p) + ")"
+	if _, err := strconv.Atoi(k.label(p.r)); err == nil { // a bare number would read as a count
+		text = "block " + text
+	}
 	if !k.sameSides() {
 		text += k.confounders(p)
 	}

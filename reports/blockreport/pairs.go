@@ -102,6 +102,10 @@ func (k *knownBlocks) evidenceKey(pairs []blockPair) string {
 		key += " The excess is φ less the baseline that is usual between blocks, and p is that of its one-sided test, " +
 			"adjusted over all pairs. The interval is that of φ, and so may include zero for a finding."
 	}
+	if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.finding() && p.ml.Rate() <= k.elsewhere(p).rate() }) &&
+		!k.oneRatio() {
+		key += " The rates do not allow for " + k.adjustedFor() + ", so a finding’s Rate can be below Elsewhere."
+	}
 	return key
 }
 

@@ -1,6 +1,7 @@
 package blockreport
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,7 +20,7 @@ func Tables() []reports.Table[blockmodel.Result] {
 	lasso.Graph, ml.Graph = blockGraph, blockGraph
 	return []reports.Table[blockmodel.Result]{
 		reports.TableOf("phi", phiTable), lasso, ml, reports.TableOf("terms", termTable), reports.TableOf("effects", effectTable),
-		{Name: "blocks", Make: membershipTable}, reports.TableOf("path", pathTable),
+		{Name: "blocks", Make: membershipTable}, reports.TableOf("path", pathTable), reports.TableOf("findings", findingTable),
 	}
 }
 
@@ -81,6 +82,18 @@ func phiTable(r *blockmodel.Result) table.Table {
 		table.ColumnOf("p_adjusted", ml, func(p phi) table.Value { return Optional(p.PAdjusted) }))
 	if r.Plain() {
 		t.Columns = append(t.Columns, table.ColumnOf("b", ml, func(p phi) table.Value { return table.Number(p.Rate()) }))
+	}
+	return t
+}
+
+// findingTable has the rows of the phiTable that are findings, the largest excess first.
+func findingTable(r *blockmodel.Result) table.Table {
+	phi := r.ML.Phi
+	rows := seq.Filter(seq.Indices(len(phi)), func(c int) bool { return phi[c].Finding })
+	slices.SortStableFunc(rows, func(c, d int) int { return cmp.Compare(*phi[d].Excess, *phi[c].Excess) })
+	t := table.Table{Rows: len(rows)}
+	for _, column := range phiTable(r).Columns {
+		t.Columns = append(t.Columns, table.ColumnOf(column.Name, rows, column.Cell))
 	}
 	return t
 }

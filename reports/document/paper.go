@@ -19,8 +19,9 @@ type Paper struct {
 
 // A PaperPart is that of one result.
 type PaperPart struct {
-	Title    string // empty if the document has no other result
-	Warnings []string
+	Title    string    // empty if the document has no other result
+	Caveats  []string  // the warnings that come before the result, such as that it was retracted
+	Warnings []string  // the others
 	Methods  [][]Piece // paragraphs
 	Tables   []PaperTable
 }
@@ -59,18 +60,29 @@ func (s *Section) KeyTable(caption string, t table.Table, note string) {
 
 // Paper gathers the parts for a manuscript. Each keyed section that has methods or tables is a part.
 func (s *Section) Paper() Paper {
-	parts, tables := []PaperPart{{}}, 0
+	parts, tables, begun := []PaperPart{{}}, 0, false
+	said := map[method]bool{}
 	for _, place := range s.outline() {
 		if place.key != "" {
-			parts = append(parts, PaperPart{Title: canvas.Printable(place.title)})
+			parts, begun = append(parts, PaperPart{Title: canvas.Printable(place.title)}), false
 		}
 		part := &parts[len(parts)-1]
 		for _, b := range place.blocks {
+			_, warns := b.(warning)
+			begun = begun || !warns
 			switch b := b.(type) {
 			case warning:
-				part.Warnings = append(part.Warnings, canvas.Printable(string(b)))
+				if begun {
+					part.Warnings = append(part.Warnings, canvas.Printable(string(b)))
+				} else {
+					part.Caveats = append(part.Caveats, canvas.Printable(string(b)))
+				}
 			case method:
-				part.Methods = append(part.Methods, method(canvas.Printable(string(b))).pieces())
+				text := method(canvas.Printable(string(b)))
+				if said[b] {
+					text = "The rest of the method is as above."
+				}
+				part.Methods, said[b] = append(part.Methods, text.pieces()), true
 			case paperGrid:
 				tables++
 				part.Tables = append(part.Tables, b.spelled(tables))

@@ -147,15 +147,14 @@ func atTheirLargest(graphs []BlockGraph) []Block {
 
 // panelWidth returns the width of each of so many graphs of these blocks, and how many go in a row.
 func (g BlockGraph) panelWidth(graphs int, s sheet) (width float64, columns int) {
-	blocks, longest := float64(len(g.Blocks)), 0.0
-	for _, b := range g.Blocks {
-		length := labelFont.Measure(b.Label)
+	blocks := float64(len(g.Blocks))
+	long := longAmong(seq.Map(g.Blocks, func(b Block) float64 {
 		if blocks <= 12 && strings.ContainsAny(b.Label, " /") { // it has room for two lines
-			length *= 0.65
+			return 0.65 * labelFont.Measure(b.Label)
 		}
-		longest = max(longest, length)
-	}
-	least := max(280, 110+2*longest+4*blocks)
+		return labelFont.Measure(b.Label)
+	}))
+	least := max(280, 110+2*long+4*blocks)
 	switch {
 	case g.twoMode():
 		rows := g.rows()
@@ -172,6 +171,12 @@ func (g BlockGraph) panelWidth(graphs int, s sheet) (width float64, columns int)
 		width = s.widthOr(min(Page, max(Page/2, 1.1*least)))
 	}
 	return math.Floor(width / float64(columns)), columns
+}
+
+// longAmong is the length that nine labels in ten keep within. The others can be wrapped or shortened, and should not by
+// themselves keep two panels from sharing a row.
+func longAmong(lengths []float64) float64 {
+	return slices.Sorted(slices.Values(lengths))[len(lengths)-1-len(lengths)/10]
 }
 
 // layOut places the blocks in the order given, or else so that the links are short.
@@ -196,11 +201,15 @@ func (g BlockGraph) rows() (rows [2][]int) {
 }
 
 // untangle keeps as many links as a reader can follow in a graph of that width, the heaviest first, and says what it left out.
-// Loops cross nothing, so all stay. Faint links take what room the solid ones leave, up to about one a block.
+// Loops cross nothing, so all stay. Faint links take what room the solid ones leave: all of them if there are about two a
+// block, and otherwise one a block.
 func (g *BlockGraph) untangle(width float64) (remarks []Key) {
 	const fewest = 20
 	blocks := min(float64(len(g.Blocks)), width/14)
 	room, faintRoom := max(fewest, int(cmp.Or(g.PerBlock, 4)*max(fewest, blocks))), max(fewest, int(blocks))
+	if len(seq.Filter(g.Links, func(link Link) bool { return link.Faint && link.From != link.To })) <= 2*faintRoom {
+		faintRoom *= 2
+	}
 	var kept []Link
 	all, drawn := map[bool]int{}, map[bool]int{} // by whether they are faint
 	for _, link := range slices.Backward(g.Links) {

@@ -8,6 +8,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
 )
 
 // A HeatMap draws a matrix as colours, in the [ScaleWords] of the palette. A small matrix also has its values written in it.
@@ -38,7 +39,11 @@ func (h HeatMap) wantedWidth(perColumn float64) float64 {
 
 // leastWidth leaves room to name every column, unless no page has that.
 func (h HeatMap) leastWidth() float64 {
-	if named := h.wantedWidth(0.95 * leastFont); named <= Page {
+	named := h.wantedWidth(0.95 * leastFont)
+	if len(h.Rows) > 0 {
+		named -= min(widest(h.Rows, smallFont), longLabel) - min(longAmong(seq.Map(h.Rows, smallFont.Measure)), longLabel)
+	}
+	if named <= Page {
 		return max(280, named)
 	}
 	return Page / 2

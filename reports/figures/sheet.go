@@ -53,7 +53,7 @@ func ParseWidth(text string) (float64, error) {
 	if text == "" {
 		return 0, nil
 	}
-	length := cmp.Or(map[string]string{"one-column": "8.5cm", "two-column": "17.5cm"}[text], text)
+	length := cmp.Or(map[string]string{"one": "8.5cm", "two": "17.5cm"}[strings.TrimSuffix(text, "-column")], text)
 	for unit, inCm := range map[string]float64{"cm": 1, "mm": 0.1, "in": 2.54} {
 		digits, found := strings.CutSuffix(length, unit)
 		number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)

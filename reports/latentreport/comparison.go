@@ -76,6 +76,8 @@ func ComparisonSection(
 	if look.IDs {
 		moved := moveTable(c)
 		moved.Rows = min(moved.Rows, listed)
+		id := moved.Columns[0].Cell
+		moved.Columns[0].Cell = func(row int) table.Value { return table.Text(look.NodeLabel(id(row).Text)) }
 		s.Table("The nodes that moved most. A node with few edges is loosely placed, and may move far by chance.",
 			reports.Headed(moved, map[string]string{"id": "Node"}))
 	}

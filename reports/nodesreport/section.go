@@ -36,7 +36,7 @@ type report struct {
 
 // Section reports the nodes that stand out and, given blocks, who brokers between them.
 func Section(s *document.Section, net *network.Network, m *centrality.Measures, look reports.Look) {
-	r := report{Measures: m, ids: net.IDs(), look: look}
+	r := report{Measures: m, ids: look.NodeLabels(net), look: look}
 	if !net.Weighted() {
 		r.same = []string{"strength"}
 	}

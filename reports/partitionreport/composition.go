@@ -37,9 +37,7 @@ func (p foundPartition) composition(parent *document.Section, look reports.Look)
 		if p.net.TwoMode() && attribute.Divides(p.net) {
 			continue // it only names the modes
 		}
-		if r, ok := p.tabulate(attribute); ok {
-			all = append(all, r)
-		}
+		all = append(all, p.tabulate(attribute)...)
 	}
 	if len(all) == 0 {
 		return
@@ -80,7 +78,8 @@ func (p foundPartition) composition(parent *document.Section, look reports.Look)
 // Text that is mostly different for each node, such as a name, gives no values.
 func AttributeGroups(attribute *network.Attribute) (name string, codes []int32, values []string) {
 	const manyNumbers = 50
-	switch few := len(attribute.Levels) <= (len(attribute.Codes)+1)/2; {
+	valued := len(seq.Filter(attribute.Codes, func(code int32) bool { return code != network.Missing }))
+	switch few := len(attribute.Levels) <= (valued+1)/2; {
 	case attribute.Kind == table.KindNumber && (len(attribute.Levels) > manyNumbers || !few):
 		codes, values = quartiles(attribute)
 		return attribute.Name + " (in quartiles)", codes, values
@@ -90,17 +89,30 @@ func AttributeGroups(attribute *network.Attribute) (name string, codes []int32, 
 	return attribute.Name, attribute.Codes, values
 }
 
-// tabulate crosses the blocks with an attribute. It returns false for one that makes no groups, such as a name or a constant.
-func (p foundPartition) tabulate(attribute *network.Attribute) (r crosstab, ok bool) {
-	var codes []int32
-	r.attribute = attribute.Name
-	r.name, codes, r.values = AttributeGroups(attribute)
-	if len(r.values) < 2 {
-		return r, false
+// tabulate crosses the blocks with an attribute, unless that makes no groups, as a name or a constant does. It takes two modes
+// apart, or the blocks would seem to follow any attribute that differs between the modes.
+func (p foundPartition) tabulate(attribute *network.Attribute) (all []crosstab) {
+	add := func(attribute *network.Attribute, where string) {
+		name, codes, values := AttributeGroups(attribute)
+		if len(values) > 1 {
+			overlap := partition.Cross(p.labels, codes)
+			all = append(all, crosstab{attribute.Name, name + where, values, overlap, overlap.AMI()})
+		}
 	}
-	r.overlap = partition.Cross(p.labels, codes)
-	r.ami = r.overlap.AMI()
-	return r, true
+	modes := partition.ModesOf(p.net)
+	if modes == nil {
+		add(attribute, "")
+		return all
+	}
+	for mode, name := range modeNames {
+		add(network.NewAttribute(attribute.Name, len(modes), func(i int) table.Value {
+			if int(modes[i]) != mode {
+				return table.Value{}
+			}
+			return attribute.Value(i)
+		}), " in the "+name)
+	}
+	return all
 }
 
 // quartiles sorts nodes into at most four bands of a number, without dividing a value.
@@ -151,7 +163,9 @@ func (r crosstab) shares(sizes []int, look reports.Look) figures.Shares {
 
 	figure := figures.Shares{RowLabel: "block", PartsOf: r.name}
 	counts := make([][]float64, len(sizes))
-	order := FoundOrder(len(sizes), look.FigureLook)
+	order := seq.Filter(FoundOrder(len(sizes), look.FigureLook), func(block int) bool {
+		return block < len(r.overlap.RowSizes) && r.overlap.RowSizes[block] > 0 // and so not of the other mode
+	})
 	for _, block := range order {
 		figure.Rows = append(figure.Rows, fmt.Sprintf("%d (%s)", block+1, document.Count(sizes[block], "node")))
 		counts[block] = append(make([]float64, len(values)), float64(sizes[block]))
@@ -165,7 +179,7 @@ func (r crosstab) shares(sizes []int, look reports.Look) figures.Shares {
 	for _, v := range values {
 		figure.Parts = append(figure.Parts, r.values[v])
 	}
-	if slices.ContainsFunc(counts, func(row []float64) bool { return row[len(values)] > 0 }) {
+	if slices.ContainsFunc(counts, func(row []float64) bool { return row != nil && row[len(values)] > 0 }) {
 		figure.Parts, figure.Rest = append(figure.Parts, "(other or none)"), true
 	}
 	figure.Count = func(row, part int) float64 { return counts[order[row]][part] }

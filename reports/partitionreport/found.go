@@ -148,7 +148,10 @@ func (p foundPartition) blockGraph(s *document.Section) {
 		}
 	}
 	caption := fmt.Sprintf("The block graph. The area of a disc shows the size of a block, "+
-		"and the width of a link the %s between two blocks; loops are within blocks.", figure.Legend)
+		"and the width of a link the %s between two blocks.", figure.Legend)
+	if !p.net.TwoMode() {
+		caption += " Loops are within blocks."
+	}
 	if blocks < len(p.sizes) {
 		caption += fmt.Sprintf(" The %d largest of the %s are drawn; they hold %s of the nodes.",
 			blocks, document.Count(len(p.sizes), "block"), prose.Percent(float64(p.nodesIn(blocks))/float64(len(p.labels))))

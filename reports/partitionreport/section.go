@@ -20,13 +20,16 @@ import (
 func Section(s *document.Section, c *partition.Comparison, series []partition.Named, look reports.Look) {
 	name := func(k int) string { return c.Partitions[k].Name }
 	closest, furthest := extremes(c)
-	if c.Confusion != nil {
+	switch {
+	case c.Confusion != nil && closest.ModeAMI != nil:
+		s.Textf("%s", byMode(c))
+	case c.Confusion != nil:
 		s.Textf("%s (%s) and %s (%s) %s on the %s that they share: their adjusted mutual information is %.3f. "+
 			"With their blocks matched one to one, %s of the nodes disagree.%s",
 			name(0), document.Count(c.Partitions[0].Blocks, "block"), name(1), document.Count(c.Partitions[1].Blocks, "block"),
 			agreement(closest), document.Count(closest.Nodes, "node"), closest.AMI, prose.Percent(closest.Mismatch),
 			subdivision(c))
-	} else {
+	default:
 		s.Textf("Of the %d partitions, %s and %s are most alike (adjusted mutual information %.3f), and %s and %s least (%.3f).",
 			len(c.Partitions), name(closest.First), name(closest.Second), closest.AMI,
 			name(furthest.First), name(furthest.Second), furthest.AMI)
@@ -72,19 +75,41 @@ func subdivision(c *partition.Comparison) string {
 	}
 	pair := c.Pairs[0]
 	if left := 1 - float64(kept)/float64(pair.Nodes); left < pair.Mismatch/2 && pair.AMI >= followsPartly {
-		return fmt.Sprintf(" That is mostly because %s splits the blocks of %s: if several of its blocks may match one, "+
-			"%s disagree.", fine.Name, coarse.Name, prose.Percent(left))
+		return fmt.Sprintf(" That is mostly because %s splits the blocks of %s. Apart from those splits, %s disagree.",
+			fine.Name, coarse.Name, prose.Percent(left))
 	}
 	return ""
 }
 
+// byMode says how far two partitions of a two-mode network agree within each mode.
+func byMode(c *partition.Comparison) string {
+	sentences := []string{fmt.Sprintf("%s and %s are compared within each mode, since keeping the modes apart would count as "+
+		"agreement over all nodes.", c.Partitions[0].Name, c.Partitions[1].Name)}
+	for mode, ami := range c.Pairs[0].ModeAMI {
+		sentence := fmt.Sprintf("Neither divides the %s.", modeNames[mode])
+		if ami.Exists() {
+			sentence = fmt.Sprintf("In the %s they %s: their adjusted mutual information is %.3f.",
+				modeNames[mode], degreeOfAgreement(float64(ami)), ami)
+		}
+		sentences = append(sentences, sentence)
+	}
+	return prose.Sentences(sentences...)
+}
+
+var modeNames = [2]string{"first mode", "second mode"}
+
 func agreement(pair partition.Pair) string {
-	switch {
-	case pair.Mismatch == 0:
+	if pair.Mismatch == 0 {
 		return "are the same"
-	case pair.AMI >= followsClosely:
+	}
+	return degreeOfAgreement(pair.AMI)
+}
+
+func degreeOfAgreement(ami float64) string {
+	switch {
+	case ami >= followsClosely:
 		return "agree closely"
-	case pair.AMI >= followsPartly:
+	case ami >= followsPartly:
 		return "agree in part"
 	}
 	return "hardly agree"

@@ -20,9 +20,9 @@ func TestSplitBlocksAreToldFromDisagreement(t *testing.T) {
 		mismatch float64
 		want     string
 	}{
-		{[][]int{{5, 0, 4}, {0, 10, 1}}, 0.25, "columns splits the blocks of rows: if several of its blocks may match one, " +
+		{[][]int{{5, 0, 4}, {0, 10, 1}}, 0.25, "columns splits the blocks of rows. Apart from those splits, " +
 			"5% disagree"},
-		{[][]int{{5, 0}, {0, 10}, {5, 0}}, 0.25, "rows splits the blocks of columns: if several of its blocks may match one, " +
+		{[][]int{{5, 0}, {0, 10}, {5, 0}}, 0.25, "rows splits the blocks of columns. Apart from those splits, " +
 			"0% disagree"},
 		{[][]int{{8, 2}, {2, 8}}, 0.2, ""},
 		{[][]int{{10, 0}, {0, 10}}, 0, ""},

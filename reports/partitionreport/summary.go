@@ -21,6 +21,9 @@ const WidestMatrix = 12
 // Headline gives the adjusted mutual information, or its range over the pairs.
 func Headline(c *partition.Comparison) string {
 	closest, furthest := extremes(c)
+	if len(c.Pairs) == 1 && closest.ModeAMI != nil {
+		return "AMI by mode " + document.Number(closest.ModeAMI[0]) + " and " + document.Number(closest.ModeAMI[1])
+	}
 	if len(c.Pairs) == 1 {
 		return fmt.Sprintf("AMI %.3f", closest.AMI)
 	}
@@ -64,6 +67,9 @@ func steps(c *partition.Comparison) []partition.Pair {
 // Summary gives the scores, and the confusion table of two partitions or the agreement of more.
 func Summary(c *partition.Comparison, look reports.Look) *document.Section {
 	s := document.New("")
+	if c.Confusion != nil && c.Pairs[0].ModeAMI != nil {
+		s.Textf("%s", byMode(c))
+	}
 	s.Table(shownScores(c))
 	if c.Confusion == nil {
 		names := seq.Map(c.Partitions, func(p partition.Summary) string { return p.Name })

@@ -1,6 +1,9 @@
 package partitionreport
 
 import (
+	"fmt"
+	"slices"
+
 	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
@@ -36,12 +39,20 @@ func MembershipTable(net *network.Network, blocks *network.Attribute) table.Tabl
 // scoreTable tabulates every measure for every pair of a comparison.
 func scoreTable(c *partition.Comparison) table.Table {
 	columns := []string{"first", "second", "nodes", "NMI", "AMI", "ARI", "VI", "mismatch"}
-	return table.Of(c.Pairs, columns, func(p partition.Pair) []table.Value {
+	t := table.Of(c.Pairs, columns, func(p partition.Pair) []table.Value {
 		return []table.Value{
 			table.Text(c.Partitions[p.First].Name), table.Text(c.Partitions[p.Second].Name), table.Integer(p.Nodes),
 			table.Number(p.NMI), table.Number(p.AMI), table.Number(p.ARI), table.Number(p.VI), table.Number(p.Mismatch),
 		}
 	})
+	if slices.ContainsFunc(c.Pairs, func(p partition.Pair) bool { return p.ModeAMI == nil }) {
+		return t
+	}
+	for mode := range 2 {
+		ami := func(p partition.Pair) table.Value { return table.Number(p.ModeAMI[mode]) }
+		t.Columns = append(t.Columns, table.ColumnOf(fmt.Sprint("AMI in mode ", mode+1), c.Pairs, ami))
+	}
+	return t
 }
 
 // MatrixTable puts the names of the rows in a first column, headed by corner.

@@ -44,7 +44,7 @@ func doubtfulNodes(members *sbm.Memberships, certain float64) (doubtful []int32)
 }
 
 // leastCertainTable names the first of the doubtful nodes, with their two likeliest blocks.
-func leastCertainTable(net *network.Network, members *sbm.Memberships, doubtful []int32) table.Table {
+func leastCertainTable(names []string, members *sbm.Memberships, doubtful []int32) table.Table {
 	const listed = 15
 	columns := []string{"Node", "Block", "Probability", "Next block", "Its probability"}
 	return table.Of(doubtful[:min(len(doubtful), listed)], columns, func(v int32) []table.Value {
@@ -52,7 +52,7 @@ func leastCertainTable(net *network.Network, members *sbm.Memberships, doubtful 
 			return cmp.Compare(b.Probability, a.Probability)
 		})
 		return []table.Value{
-			table.Text(net.IDs()[v]), table.Integer(shares[0].Block + 1), table.Number(shares[0].Probability),
+			table.Text(names[v]), table.Integer(shares[0].Block + 1), table.Number(shares[0].Probability),
 			table.Integer(shares[1].Block + 1), table.Number(shares[1].Probability),
 		}
 	})

@@ -52,7 +52,7 @@ func posteriorSection(parent *document.Section, net *network.Network, r *sbm.Res
 		membershipFigure(s, r, look)
 	}
 	if doubtful := doubtfulNodes(p.Memberships, sure); p.Mixed && look.IDs && len(doubtful) > 0 {
-		s.Table("The least certain nodes.", leastCertainTable(net, p.Memberships, doubtful))
+		s.Table("The least certain nodes.", leastCertainTable(look.NodeLabels(net), p.Memberships, doubtful))
 	}
 	explanations(s, r, look)
 	s.Table("The checks that the chains must pass.", checksTable(p))

@@ -25,7 +25,9 @@ func Section(s *document.Section, net *network.Network, _ sbm.Options, r *sbm.Re
 	if net.EdgeCount() > 0 && r.Blocks > 1 {
 		caption := fmt.Sprintf("The blocks, largest first. A share is that of the nodes of the block’s mode. Outside is the %s "+
 			"from one of its nodes to a node of the other mode", rateName(r))
-		if r.Modes == nil {
+		if r.Modes != nil {
+			s.Textf("%s", twoModePattern(net, r, look))
+		} else {
 			s.Textf("%s", pattern(r))
 			caption = fmt.Sprintf("The blocks, largest first. A share is that of all nodes. Within is the %s "+
 				"between two of its nodes, and outside that from one of them to a node of another block", rateName(r))
@@ -115,6 +117,25 @@ func pattern(r *sbm.Result) string {
 	return text
 }
 
+// twoModePattern says which blocks each mode has, and to which block of the other each is tied most.
+func twoModePattern(net *network.Network, r *sbm.Result, look reports.Look) string {
+	all := sumUp(r, r.B)
+	var sentences []string
+	for mode, name := range []string{"first", "second"} {
+		var blocks []string
+		for _, t := range seq.Filter(all, func(t blockRates) bool { return r.Modes[t.block] == mode+1 }) {
+			block := fmt.Sprintf("block %d (%s", t.block+1, document.Count(r.Sizes[t.block], "node"))
+			if t.highest > 0 {
+				block += fmt.Sprintf(", tied most densely to block %d", t.partner+1)
+			}
+			blocks = append(blocks, block+")")
+		}
+		sentences = append(sentences,
+			fmt.Sprintf("The %s mode%s has %s.", name, look.ModeName(net, mode), prose.Series(blocks, 6)))
+	}
+	return prose.Sentences(sentences...)
+}
+
 // weightsMatter reports whether the weights differ between the pairs of blocks by enough to shorten the description.
 func weightsMatter(r *sbm.Result) bool { return r.WeightsGain != nil && *r.WeightsGain > 0 }
 
@@ -169,7 +190,7 @@ func dividedNodes(s *document.Section, net *network.Network, r *sbm.Result, look
 		document.Count(net.NodeCount(), "node"), prose.OrNone(len(divided)), prose.Agreeing(max(len(divided), 1), "has", "have"),
 		whole, look.Sprintf("For probabilities, fit with %s and %s.", methodOption.Set("mdl"), analysis.Option("posterior")))
 	if len(divided) > 0 && look.IDs {
-		nodes := leastCertainTable(net, r.Memberships, divided)
+		nodes := leastCertainTable(look.NodeLabels(net), r.Memberships, divided)
 		nodes.Columns[2].Name, nodes.Columns[4].Name = "Weight", "Its weight"
 		section.Table("The most divided nodes.", nodes)
 	}

@@ -130,5 +130,5 @@ func TestVariationalFitShowsItsCurveAndItsUncertainNodes(t *testing.T) {
 func TestWideMatrixIsLeftToTheExport(t *testing.T) {
 	r := withRates(slices.Repeat([][]analysis.Float{make([]analysis.Float, 9)}, 9)...)
 	look := reports.Look{Spelling: reporttest.Brackets}
-	reporttest.Read(t, Summary(sbm.Options{}, r, look)).Says("`export [what b]` has all of b")
+	reporttest.Read(t, Summary(sbm.Options{}, r, look)).Says("`export [what b]` has them all")
 }

@@ -40,15 +40,19 @@ func Summary(_ sbm.Options, r *sbm.Result, look reports.Look) *document.Section 
 	if r.Modes != nil {
 		whole = "its mode"
 	}
-	caption, blocks := "Each block's share rho of "+whole+", and b, its edges per pair of nodes", blockTable(r)
+	caption, blocks := "Each block's share (rho) of "+whole+", and its edges per pair of nodes with each block", blockTable(r)
 	if r.Blocks <= widestMatrix {
 		blocks.Columns = blocks.Columns[:slices.IndexFunc(blocks.Columns, func(c table.Column) bool { return c.Name == "rho" })+1]
 		blocks.Columns = append(blocks.Columns, matrixColumns(r.B)...)
 	} else {
 		blocks.Columns[len(blocks.Columns)-1].Name = "to the partner"
-		caption += look.Sprintf("; `export %s` has all of b", reports.WhatOption.Set("b"))
+		caption += look.Sprintf("; `export %s` has them all", reports.WhatOption.Set("b"))
 	}
 	s.Table(caption, blocks)
+	if r.Checks != nil && r.Checks.Agreement < 0.9 && !undivided(r) && r.Method == sbm.MDL {
+		effort := analysis.Option("effort").Set("10")
+		s.Textf("%s", look.Sprintf("A longer search, with %s, may find a shorter description.", effort))
+	}
 	if weightsMatter(r) && r.Blocks <= widestMatrix {
 		s.Table("The typical weight of an edge (the geometric mean)",
 			table.Table{Rows: r.Blocks, Columns: slices.Concat(blocks.Columns[:1], matrixColumns(r.TypicalWeights))})

@@ -3,8 +3,10 @@
 package updatereport
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"blockfit/analysis"
@@ -27,6 +29,8 @@ type Revision struct {
 	Kind string `json:"kind"`
 	Old  string `json:"old"`
 	New  string `json:"new"`
+	// Causes say what a fit read that has changed, such as "the department of 5 nodes".
+	Causes []string `json:"causes,omitempty"`
 	// Tested is whether both runs test for findings. If not, none is gained or lost.
 	Tested  bool     `json:"tested"`
 	Gained  []string `json:"gained"`
@@ -65,9 +69,13 @@ func Headline(r *Result) string {
 func Summary(r *Result, _ reports.Look) *document.Section {
 	s := document.New("")
 	for _, run := range r.Runs {
-		moved := run.moved()
+		const mostShown = 12
+		caption, moved := "", largestFirst(run.moved())
+		if len(moved) > mostShown {
+			caption, moved = "The first of them, with the largest changes of phi", moved[:mostShown]
+		}
 		s.Textf("%s (%s): %s", run.Name, run.Kind, run.sentences())
-		s.Table("", numberTable(moved))
+		s.Table(caption, numberTable(moved))
 	}
 	return s
 }
@@ -78,6 +86,7 @@ func Section(s *document.Section, r *Result, _ reports.Look) {
 		"What follows describes the differences and does not test them: a finding near its threshold can be gained or lost "+
 		"through a small change.", prose.Agreeing(len(r.Runs), "1 run was", document.Count(len(r.Runs), "run")+" were"))
 	for _, run := range r.Runs {
+		run.Numbers = largestFirst(run.Numbers)
 		run = run.inPlainWords()
 		part := s.Section(fmt.Sprintf("%s (%s)", run.Name, reports.KindName(run.Kind)))
 		part.Textf("Run %s replaces run %s. %s", run.New, run.Old, run.sentences())
@@ -85,6 +94,17 @@ func Section(s *document.Section, r *Result, _ reports.Look) {
 	}
 	s.Methods("After the data had changed, each analysis that had read them was repeated with its own options and seed. " +
 		"Its findings and key numbers were set beside the earlier ones, and the differences were not tested.")
+}
+
+// largestFirst puts the interactions after the other numbers, by the size of their change.
+func largestFirst(numbers []Number) []Number {
+	size := func(n Number) float64 {
+		if change := n.After - n.Before; strings.HasPrefix(n.Name, "phi ") && change.Exists() {
+			return math.Abs(float64(change))
+		}
+		return math.Inf(1)
+	}
+	return slices.SortedStableFunc(slices.Values(numbers), func(a, b Number) int { return cmp.Compare(size(b), size(a)) })
 }
 
 // inPlainWords renames the interactions and the terms, which are stored as an export names them.
@@ -140,6 +160,7 @@ func (r Revision) sentences() string {
 		sentences = append(sentences, fmt.Sprintf("The old and the new blocks agree with an adjusted mutual information of %s.",
 			document.Number(r.Agreement)))
 	}
+	sentences = slices.Insert(sentences, 0, prose.Listing("What has changed in its data: %s.", r.Causes))
 	if moved := len(r.moved()); moved > 0 {
 		return prose.Sentences(append(sentences, fmt.Sprintf("Key numbers that changed: %d of %d.", moved, len(r.Numbers)))...)
 	}

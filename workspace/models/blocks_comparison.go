@@ -38,11 +38,12 @@ func (m *BlocksComparison) Report(ctx context.Context, in *Inputs, s *document.S
 	if err != nil {
 		return err
 	}
-	results := make([]*blockmodel.Result, len(operands))
+	fits := make([]blockmodel.Fitted, len(operands))
 	for k, operand := range operands {
-		results[k] = operand.Run.Model.(*Blocks).Result
+		fit := operand.Run.Model.(*Blocks)
+		fits[k] = blockmodel.Fitted{Options: fit.Options, Result: fit.Result}
 	}
-	blockreport.ComparisonSection(s, m.Result, results, look)
+	blockreport.ComparisonSection(s, m.Result, fits, look)
 	return nil
 }
 

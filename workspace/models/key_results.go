@@ -19,8 +19,8 @@ type keyResults struct {
 func keyResultsOf(run *Run) *keyResults {
 	k := &keyResults{numbers: map[string]analysis.Float{}}
 	if net := run.Inputs.Network; net != nil {
-		k.add("nodes", float64(net.NodeCount()))
-		k.add("edges", float64(net.EdgeCount()))
+		k.add("nodes of the network", float64(net.NodeCount()))
+		k.add("edges of the network", float64(net.EdgeCount()))
 	}
 	run.Model.addKeyResults(k)
 	return k

@@ -118,6 +118,7 @@ func (m *PartitionsComparison) partitions(ctx context.Context, in *Inputs) (name
 			return nil, false, err
 		}
 		p := partition.Named{Name: operand.Name, IDs: operand.Network.IDs(), Labels: blocks.Codes}
+		p.Modes = partition.ModesOf(operand.Network)
 		for _, level := range blocks.Levels {
 			p.Blocks = append(p.Blocks, level.String())
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/analysis/partition"
 	"blockfit/analysis/terms"
 	"blockfit/reports"
@@ -49,8 +50,8 @@ func (*Update) Kind() Kind {
 func (*Update) Revisions() []Revision {
 	return []Revision{{
 		Algorithm: 2,
-		Change:    "a pair of blocks is named as its run's report names it, with 2 before 12",
-		Alters:    []string{"runs[].gained", "runs[].lost", "runs[].numbers[].name"},
+		Change:    "a pair of blocks is named as its run's report names it, and what changed in the data is named too",
+		Alters:    []string{"runs[].gained", "runs[].lost", "runs[].numbers[].name", "runs[].causes"},
 	}}
 }
 
@@ -95,6 +96,7 @@ func revise(old, now *Run) updatereport.Revision {
 	revision := updatereport.Revision{
 		Name: cmp.Or(now.Record.Label, now.Record.ID), Kind: now.Record.Model, Old: old.Record.ID, New: now.Record.ID,
 		Tested: before.tested && after.tested, Gained: []string{}, Lost: []string{}, Agreement: agreement(old, now),
+		Causes: causes(old, now),
 	}
 	if revision.Tested {
 		revision.Gained = without(after.findings, before.findings)
@@ -106,6 +108,32 @@ func revise(old, now *Run) updatereport.Revision {
 			updatereport.Number{Name: name, Before: before.at(name), After: after.at(name)})
 	}
 	return revision
+}
+
+// causes names what differs between the networks of two fits, as far as they read it.
+func causes(old, now *Run) (all []string) {
+	before, after := old.Inputs.Network, now.Inputs.Network
+	if before == nil || after == nil {
+		return nil
+	}
+	if old.Inputs.Version.Hash != now.Inputs.Version.Hash {
+		all = append(all, "the nodes or edges")
+	}
+	reader, _ := now.Model.(AttributeReader)
+	for _, attribute := range after.Attributes() {
+		earlier, err := before.Attribute(attribute.Name)
+		if err != nil || reader == nil || !reader.Reads(attribute.Name) {
+			continue
+		}
+		changed := 0
+		for node, then := range network.MatchIDs(after.IDs(), before.IDs()) {
+			changed += analysis.OneIf(then >= 0 && earlier.Value(then) != attribute.Value(node))
+		}
+		if changed > 0 {
+			all = append(all, "the "+attribute.Name+" of "+document.Count(changed, "node"))
+		}
+	}
+	return all
 }
 
 // without returns the items that are not among the others.

@@ -2,9 +2,12 @@ package project
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
 
 	"blockfit/analysis"
+	"blockfit/analysis/network"
 	"blockfit/workspace"
 	"blockfit/workspace/models"
 )
@@ -37,9 +40,31 @@ func (p *Project) Fit(ctx context.Context, step Fit) (*Recorded, error) {
 		err = step.Model.Resolve(ctx, in)
 	}
 	if err != nil && ctx.Err() == nil { // an interruption this early is recorded like any other
-		return nil, err
+		return nil, p.withLaterAttribute(ctx, v, err)
 	}
 	return p.record(ctx, step.Model, in, step.Label)
+}
+
+// withLaterAttribute adds the cure to the refusal of an attribute that a network lacks, if its parent has gained that since.
+func (p *Project) withLaterAttribute(ctx context.Context, v workspace.Version, refusal error) error {
+	unknown, ok := errors.AsType[*network.UnknownAttributeError](refusal)
+	if !ok {
+		return refusal
+	}
+	lineage, err := p.Lineage(ctx)
+	ancestors := map[string]bool{}
+	if err != nil || lineage.addAncestors(ctx, v.ID, ancestors, map[string]bool{}) != nil {
+		return refusal
+	}
+	for _, name := range slices.Sorted(maps.Keys(ancestors)) {
+		if _, parent, err := p.LoadNetwork(ctx, name); err == nil {
+			if _, err := parent.Attribute(unknown.Name); err == nil {
+				return analysis.InputErrorf("the attribute %q was added to %s after this network was made from it; "+
+					"give that `blockfit derive` command again, with %s", unknown.Name, name, analysis.Option("replace"))
+			}
+		}
+	}
+	return refusal
 }
 
 // Check is the step that checks a fitted model against networks drawn from it.

@@ -22,7 +22,8 @@ type ReportRequest struct {
 	Color     string // an attribute, or run:RUN
 	Threshold *float64
 	Figures   reports.FigureOptions
-	IDs       bool // name nodes; no report names a user, a host or a folder
+	IDs       bool   // name nodes; no report names a user, a host or a folder
+	Names     string // an attribute to name them by; it implies IDs
 }
 
 // A Report is a document with what the log records of it.
@@ -43,6 +44,7 @@ func (p *Project) Report(ctx context.Context, request ReportRequest) (*Report, e
 	if err != nil {
 		return nil, err
 	}
+	request.IDs = request.IDs || request.Names != ""
 	r := reporter{Project: p, lineage: lineage, request: request, figures: figures}
 	build := r.selection
 	if len(request.Subjects) == 0 {
@@ -52,10 +54,7 @@ func (p *Project) Report(ctx context.Context, request ReportRequest) (*Report, e
 	if err != nil {
 		return nil, err
 	}
-	if !r.colored && r.colorErr != nil {
-		return nil, r.colorErr
-	}
-	if err := figures.Unused(); err != nil {
+	if err := cmp.Or(r.colors.err(), r.names.err(), figures.Unused()); err != nil {
 		return nil, err
 	}
 	if !request.IDs {
@@ -70,11 +69,25 @@ type reporter struct {
 	lineage *Lineage
 	request ReportRequest
 	figures reports.FigureLook
-	// An attribute to colour by need not be in every network, but must be in one.
-	colored  bool
-	colorErr error
+	colors  lookups
+	names   lookups
 
 	latestNodes map[nodeSet]*network.Network // see nodesOf
+}
+
+// lookups follows the search for an attribute that need not be in every network, but must be in one.
+type lookups struct {
+	found   bool
+	failure error
+}
+
+func (l *lookups) note(err error) { l.found, l.failure = l.found || err == nil, cmp.Or(l.failure, err) }
+
+func (l *lookups) err() error {
+	if l.found {
+		return nil
+	}
+	return l.failure
 }
 
 // selection reports on the requested runs.
@@ -157,7 +170,7 @@ func (r *reporter) drawnOn(ctx context.Context, entries []reports.Entry) (ids []
 		for _, data := range e.Data {
 			ids = append(ids, data.Version)
 		}
-		if len(e.Caveats) == 0 && r.request.Color == "" {
+		if len(e.Caveats) == 0 && r.request.Color+r.request.Names == "" {
 			continue
 		}
 		ids = append(ids, e.BuiltOn...)

@@ -219,43 +219,66 @@ func (r *reporter) writeResult(
 		look.Redact = nodes.Expression
 	}
 	if r.request.Color != "" {
-		look.Color, err = r.color(ctx, cmp.Or(shown, data[0].Version))
-		r.colored = r.colored || err == nil
-		r.colorErr = cmp.Or(r.colorErr, err)
+		look.Color, _, err = r.attribute(ctx, cmp.Or(shown, data[0].Version), r.request.Color)
+		r.colors.note(err)
+	}
+	if r.request.Names != "" {
+		look.Name, err = r.nodeNames(ctx, cmp.Or(shown, data[0].Version))
+		r.names.note(err)
 	}
 	return cmp.Or(ctx.Err(), run.Model.Report(ctx, run.Inputs, s, look))
 }
 
-// color finds a run's blocks or an attribute, which may have been added to the network since.
-func (r *reporter) color(ctx context.Context, version string) (*network.Attribute, error) {
-	v, net, err := r.LoadVersion(ctx, version)
+// nodeNames returns the function that gives a node's value of the requested attribute, or nothing if it has none.
+func (r *reporter) nodeNames(ctx context.Context, version string) (func(id string) string, error) {
+	names, net, err := r.attribute(ctx, version, r.request.Names)
 	if err != nil {
 		return nil, err
 	}
-	if models.NamesRun(r.request.Color) {
-		name, level := r.cutLevel(ctx, r.request.Color)
-		run, err := r.readFit(ctx, name)
-		if err == nil {
-			run, err = run.AtLevel(level)
+	return func(id string) string {
+		node, found := slices.BinarySearch(net.IDs(), id)
+		if !found || names.Codes[node] == network.Missing {
+			return ""
 		}
-		if err != nil {
-			return nil, err
-		}
-		return run.PartitionOn(net)
+		return names.Value(node).String()
+	}, nil
+}
+
+// attribute finds a run's blocks or an attribute, which may have been added to the network since, for the nodes of a version.
+func (r *reporter) attribute(ctx context.Context, version, ref string) (*network.Attribute, *network.Network, error) {
+	v, net, err := r.LoadVersion(ctx, version)
+	if err != nil {
+		return nil, nil, err
 	}
-	name := strings.TrimPrefix(r.request.Color, models.AttributePrefix)
+	if models.NamesRun(ref) {
+		blocks, err := r.blocksOn(ctx, net, ref)
+		return blocks, net, err
+	}
+	name := strings.TrimPrefix(ref, models.AttributePrefix)
 	if attribute, err := net.Attribute(name); err == nil || v.Current {
-		return attribute, err
+		return attribute, net, err
 	}
 	_, current, err := r.LoadNetwork(ctx, v.Name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	attribute, err := current.Attribute(name)
 	if err != nil {
+		return nil, nil, err
+	}
+	return attribute.Carry(current, net), net, nil
+}
+
+func (r *reporter) blocksOn(ctx context.Context, net *network.Network, ref string) (*network.Attribute, error) {
+	name, level := r.cutLevel(ctx, ref)
+	run, err := r.readFit(ctx, name)
+	if err == nil {
+		run, err = run.AtLevel(level)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return attribute.Carry(current, net), nil
+	return run.PartitionOn(net)
 }
 
 // A nodeSet tells apart networks that differ in their ids or attributes, by the hashes of those.

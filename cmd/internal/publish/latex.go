@@ -7,6 +7,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/reports/document"
+	"blockfit/reports/prose"
 	"blockfit/workspace/formats/tables"
 )
 
@@ -18,6 +19,8 @@ const latexPreamble = `% This file compiles as it is.
 \setlength{\emergencystretch}{3em}
 \begin{document}
 `
+
+const warningsHeading = "Notes for the author"
 
 // floatLines is the most lines of a table that floats. A longer one runs over the pages.
 const floatLines = 50
@@ -37,7 +40,7 @@ func latex(paper document.Paper) (content []byte, warnings []string) {
 		if part.Title != "" {
 			w.printf("\n\\subsection*{%s}\n", w.Spell(part.Title))
 		}
-		for _, warning := range part.Warnings {
+		for _, warning := range part.Caveats {
 			w.printf("\n\\noindent\\textbf{Warning:} %s\n", w.Spell(warning))
 		}
 		w.printf("\n\\subsubsection*{Methods}\n")
@@ -46,6 +49,12 @@ func latex(paper document.Paper) (content []byte, warnings []string) {
 		}
 		for _, t := range part.Tables {
 			w.table(t)
+		}
+		if len(part.Warnings) > 0 {
+			w.printf("\n\\subsubsection*{%s}\n", warningsHeading)
+		}
+		for _, warning := range part.Warnings {
+			w.printf("\n\\noindent %s\n", w.Spell(prose.Capital(warning)))
 		}
 		w.printf("\n\\clearpage\n")
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"blockfit/reports/document"
+	"blockfit/reports/prose"
 )
 
 // wordParts are the parts of a .docx file (ECMA-376) that are the same for every paper.
@@ -76,7 +77,7 @@ func wordBody(paper document.Paper) []byte {
 			w.paragraph("Heading1", wordRuns(document.Piece{Text: part.Title}))
 			methods = "Heading2"
 		}
-		for _, warning := range part.Warnings {
+		for _, warning := range part.Caveats {
 			w.paragraph("BodyText", wordRuns(document.Piece{Text: "Warning: ", Italic: true}, document.Piece{Text: warning}))
 		}
 		w.paragraph(methods, wordRuns(document.Piece{Text: "Methods"}))
@@ -85,6 +86,12 @@ func wordBody(paper document.Paper) []byte {
 		}
 		for _, t := range part.Tables {
 			w.table(t)
+		}
+		if len(part.Warnings) > 0 {
+			w.paragraph(methods, wordRuns(document.Piece{Text: warningsHeading}))
+		}
+		for _, warning := range part.Warnings {
+			w.paragraph("BodyText", wordRuns(document.Piece{Text: prose.Capital(warning)}))
 		}
 	}
 	if len(paper.References) > 0 {

@@ -104,7 +104,7 @@ func printUpdate(a *app.App, updated *project.Updated, dryRun bool) {
 		}
 		return step.New
 	}
-	headings := []string{"step", "of", "because of", "old", "new"}
+	headings := []string{"step", "name", "what changed", "old", "new"}
 	a.Out.Table(table.Of(updated.Steps, headings, func(step project.UpdateStep) []table.Value {
 		return []table.Value{
 			table.Text(step.Kind), table.Text(step.Name), table.Text(strings.Join(step.Changed, ", ")),

@@ -100,9 +100,14 @@ func glossaryEntry(kind models.Kind, name string) (about string, columns []strin
 	for entry := range strings.SplitSeq(strings.ReplaceAll(glossaryText, "\r", ""), "\n\n") {
 		lines := strings.Split(strings.TrimSpace(entry), "\n\t")
 		heading, about, _ := strings.Cut(lines[0], ": ")
-		if heading == key+" "+name || heading == "any "+name {
-			return about, lines[1:]
+		if heading != key+" "+name && heading != "any "+name {
+			continue
 		}
+		if other, shared := strings.CutPrefix(lines[len(lines)-1], "the columns of "); shared {
+			_, columns = glossaryEntry(kind, other)
+			return about, columns
+		}
+		return about, lines[1:]
 	}
 	return "", nil
 }

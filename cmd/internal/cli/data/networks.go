@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"blockfit/analysis"
 	"blockfit/analysis/network"
 	"blockfit/analysis/table"
 	"blockfit/cmd/internal/cli/app"
@@ -48,6 +49,7 @@ func listNetworks(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
+	slices.SortFunc(networks, func(a, b workspace.Version) int { return analysis.CompareNatural(a.Name, b.Name) })
 	lineage, err := p.Lineage(ctx)
 	if err != nil {
 		return err

@@ -98,7 +98,7 @@ func noticeOutdated(ctx context.Context, a *app.App, p *project.Project, name st
 	}
 	due, err := p.Update(context.WithoutCancel(ctx), project.Update{Network: name, DryRun: true})
 	if err == nil && len(due.Steps) > 0 {
-		a.Out.Noticef("this puts %s out of date, which `blockfit update` takes again", document.Count(len(due.Steps), "step"))
+		a.Out.Noticef("this puts %s out of date; run `blockfit update`", document.Count(len(due.Steps), "earlier step"))
 	}
 	return err
 }

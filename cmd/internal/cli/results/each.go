@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -34,7 +35,13 @@ func PrintAttempts(ctx context.Context, a *app.App, p *project.Project, attempts
 			return err
 		}
 		list = append(list, shown)
-		warnings.Add(attempt.Name, warned...)
+		for k, warning := range warned {
+			kind := analysis.Code("")
+			if k < len(shown.WarningCodes) {
+				kind = shown.WarningCodes[k]
+			}
+			warnings.addOfKind(kind, attempt.Name, warning)
+		}
 	}
 	if len(list) == 0 && len(failures) == 1 {
 		return firstErr
@@ -64,27 +71,41 @@ type Remarks []remark
 
 type remark struct {
 	text  string
+	kind  analysis.Code // empty if it is like no other
 	about []string
 }
 
 // Add notes what was said of one match.
-func (r *Remarks) Add(name string, texts ...string) {
-	for _, text := range texts {
-		k := slices.IndexFunc(*r, func(earlier remark) bool { return earlier.text == text })
-		if k < 0 {
-			k = len(*r)
-			*r = append(*r, remark{text: text})
-		}
-		(*r)[k].about = append((*r)[k].about, name)
+func (r *Remarks) Add(name, text string) { r.addOfKind("", name, text) }
+
+func (r *Remarks) addOfKind(kind analysis.Code, name, text string) {
+	k := slices.IndexFunc(*r, func(earlier remark) bool { return earlier.text == text })
+	if k < 0 {
+		k = len(*r)
+		*r = append(*r, remark{text: text, kind: kind})
 	}
+	(*r)[k].about = append((*r)[k].about, name)
 }
 
-// Spell puts before each remark whom it is about, unless that is all of the matches.
+// Spell puts before each remark whom it is about, unless that is all of the matches. Of many remarks of one kind it gives the
+// first, and counts the others.
 func (r Remarks) Spell(matches int) (lines []string) {
+	const mostOfAKind = 2
+	alike, spelled := map[analysis.Code]int{}, map[analysis.Code]bool{}
+	for _, remark := range r {
+		alike[remark.kind]++
+	}
 	for _, remark := range r {
 		line := remark.text
 		if len(remark.about) < matches {
 			line = analysis.ListSome(remark.about) + ": " + line
+		}
+		if remark.kind != "" && alike[remark.kind] > mostOfAKind {
+			if spelled[remark.kind] {
+				continue
+			}
+			spelled[remark.kind] = true
+			line += fmt.Sprintf(" (and %d more such warnings, which `blockfit show` gives for each run)", alike[remark.kind]-1)
 		}
 		lines = append(lines, line)
 	}

@@ -46,6 +46,7 @@ the file gives one file for each key instead.
 The log records each file. One that blockfit did not export, or that was edited since, is never
 replaced without --force.`,
 		Example: `  blockfit export last --what phi
+  blockfit export last --what findings -o findings.xlsx
   blockfit export last --what reduced -o reduced.dot
   blockfit export school --with last -o school.gexf
   blockfit export school --what nodes -o nodes.xlsx

@@ -39,7 +39,7 @@ comparison. The references are also written as BibTeX, to FILE_references.bib or
 The same workspace always gives the same bytes. A file that blockfit did not write, or that was
 edited since, is never replaced without --force.
 
-A report names no user, host or folder, and no node unless you pass --ids.
+A report names no user, host or folder, and no node unless you pass --ids or --names.
 
 Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 		Example: `  blockfit report last -o school.html
@@ -72,6 +72,7 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 	flags.StringSliceVar(&target.Formats, "figures", nil, "also write each figure in these `FORMATS`: svg, png, pdf")
 	flags.BoolVar(&target.Force, "force", false, "replace files that blockfit did not write, or that were edited since")
 	flags.BoolVar(&request.IDs, "ids", false, "name the nodes, in figures, tables, warnings, notes and commands")
+	flags.StringVar(&request.Names, "names", "", "as --ids, but call each node by this `ATTRIBUTE`, such as its name")
 	flags.StringVar(&request.Color, "color", "", "colour nodes or blocks by this `ATTRIBUTE`, or by the blocks of run:RUN")
 	flags.Var(app.OptionalNumber(&request.Threshold), "threshold",
 		"for known blocks, add Anderson's graph of the pairs whose mean fitted value is above `T`")
@@ -87,6 +88,7 @@ Here "last" is the newest run or comparison, and "run:last" the newest run.`,
 	app.CompleteChoices(command, "palette", "standard", "grey")
 	app.CompleteChoices(command, "figures", "svg", "png", "pdf")
 	a.CompleteFlag(command, "color", app.AttributeNames, app.Prefixed("run:", app.RunNames))
+	a.CompleteFlag(command, "names", app.AttributeNames)
 	return command
 }
 

@@ -168,7 +168,7 @@ func (r Rule) calendarWords(c network.Clock) string {
 	case len(where.Reads(r.EdgesWhere+"\n"+r.Split, parts)) == 0 || c.Unit == network.Years || c.Unit == network.Dates:
 		return ""
 	case c.Zone == "":
-		return ", counting from 0 at the start of the file's clock"
+		return ", counting from 0 at the start of the file’s clock"
 	}
 	return ", in the time zone " + c.Zone
 }

@@ -27,4 +27,4 @@ if [ "$differing" -gt 0 ]; then
 	echo "$differing of {{len .Results}} results differ; README.md names the version and machine that made them" >&2
 	exit 3
 fi
-echo "all {{len .Results}} results are rebuilt in $workspace, and agree with the bundle"
+echo "every result ({{len .Results}}) is rebuilt in $workspace, and agrees with the bundle"
