@@ -81,6 +81,7 @@ func scoreFold(
 	if err != nil {
 		return nil, Refits{}, err
 	}
+	l.path.Loosen() // the deviances are far less certain than that
 	deviance, logFactorials := make([]float64, len(lambdas)), m.LogFactorials-training.LogFactorials
 	for step, lambda := range lambdas {
 		theta, logLik, err := l.next(ctx, cmp.Or(lambda, l.lambdaMax)) // the fold's own null fit, if there is no path

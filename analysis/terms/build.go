@@ -116,6 +116,8 @@ func (b *builder) add(term Term, others map[string]*network.Network) error {
 			"remove the term", term, term.Argument)
 	case term.Kind.IsFactor():
 		return b.addFactor(term, attribute, codes)
+	case term.Kind == NodeMatch && b.addRareMatches(term, codes, len(attribute.Levels)):
+		return nil
 	}
 	return b.addNumeric(term, attribute, codes)
 }

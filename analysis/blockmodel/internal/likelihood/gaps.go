@@ -27,6 +27,7 @@ type gapRun struct {
 	pair    int
 	from    int // its place among all gaps
 	gaps    []gap
+	ties    int // its last gaps, so many, put in the dyads that its first take out
 	classes [][2]int32
 	counts  []float64
 }
@@ -116,16 +117,41 @@ func (m *Model) eachGapAmong(chosen func(i int32) bool, visit func(i, j int32)) 
 
 func (m *Model) findGaps() {
 	summed, whole := m.summed.NewRow(), m.Covariates.NewRow()
-	addWith := func(row *terms.Row, i, j int32, count float64) {
-		row.Load(i, []int32{j})
-		x := slices.DeleteFunc(row.Entries(0), func(e terms.Entry) bool { return e.Value == 0 })
-		m.gaps = append(m.gaps, gap{i: i, j: j, count: count, x: slices.Clone(x)})
-	}
-	add := func(i, j int32, count float64) { addWith(summed, i, j, count) }
-	m.eachTie(func(i, j int32) {
-		add(i, j, 1)
-		addWith(whole, i, j, -1)
+	// The gaps are visited twice: to size the runs, and to fill them.
+	runs, total := make([]gapRun, m.Pairs.Len()), 0
+	sizes, entries := make([]int, len(runs)), make([][]terms.Entry, len(runs))
+	m.eachGroupedGap(func(i, j int32, _ float64) {
+		sizes[m.PairOf(i, j)]++
+		total++
 	})
+	m.gaps = make([]gap, total)
+	from := 0
+	for c, size := range sizes {
+		runs[c], from = gapRun{pair: c, from: from, gaps: m.gaps[from:from]}, from+size
+	}
+	other := make([]int32, 1)
+	m.eachGroupedGap(func(i, j int32, count float64) {
+		c, row := m.PairOf(i, j), summed
+		run := &runs[c]
+		if count < 0 {
+			row, run.ties = whole, run.ties+1
+		}
+		other[0] = j
+		row.Load(i, other)
+		x := slices.DeleteFunc(row.Entries(0), func(e terms.Entry) bool { return e.Value == 0 })
+		if len(x) > cap(entries[c])-len(entries[c]) { // a run's covariates lie side by side too
+			entries[c] = make([]terms.Entry, 0, len(x)*min(sizes[c]-len(run.gaps), 1024))
+		}
+		entries[c] = append(entries[c], x...)
+		run.gaps = append(run.gaps, gap{i, j, count, entries[c][len(entries[c])-len(x):]})
+		run.classes, run.counts = append(run.classes, [2]int32{m.Classes.Of[i], m.Classes.Of[j]}), append(run.counts, count)
+	})
+	m.gapRuns = slices.Clone(slices.DeleteFunc(runs, func(run gapRun) bool { return len(run.gaps) == 0 }))
+}
+
+// eachGroupedGap visits each gap, as one of its pairs and its count. The ties come first and last.
+func (m *Model) eachGroupedGap(add func(i, j int32, count float64)) {
+	m.eachTie(func(i, j int32) { add(i, j, 1) })
 	size := func(i int32) float64 { return m.Kinds.Size[m.Kinds.Of[i]] }
 	isExample := func(i int32) bool { return m.Kinds.Example[m.Kinds.Of[i]] == i }
 	m.eachGapAmong(isExample, func(i, j int32) {
@@ -140,30 +166,10 @@ func (m *Model) findGaps() {
 			add(i, i, size(i)*(size(i)-1)/2)
 		}
 	}
-	m.sortGaps()
+	m.eachTie(func(i, j int32) { add(i, j, -1) })
 }
 
-// sortGaps puts the gaps in runs. The effects that a run reads are then those of two blocks, and stay in the cache.
-func (m *Model) sortGaps() {
-	sizes := make([]int, m.Pairs.Len())
-	for _, g := range m.gaps {
-		sizes[m.PairOf(g.i, g.j)]++
-	}
-	runs, sorted, from := make([]gapRun, len(sizes)), make([]gap, len(m.gaps)), 0
-	classes, counts := make([][2]int32, len(sorted)), make([]float64, len(sorted))
-	for c, size := range sizes {
-		runs[c] = gapRun{c, from, sorted[from:from], classes[from : from+size], counts[from : from+size]}
-		from += size
-	}
-	for _, g := range m.gaps {
-		run := &runs[m.PairOf(g.i, g.j)]
-		run.classes[len(run.gaps)], run.counts[len(run.gaps)] = [2]int32{m.Classes.Of[g.i], m.Classes.Of[g.j]}, g.count
-		run.gaps = append(run.gaps, g)
-	}
-	m.gaps, m.gapRuns = sorted, slices.Clone(slices.DeleteFunc(runs, func(run gapRun) bool { return len(run.gaps) == 0 }))
-}
-
-// subtractGaps takes the gaps out of the moments, and keeps the weight of each.
+// subtractGaps takes the gaps out of the moments, and keeps what the products with the information need of them.
 func (p *Point) subtractGaps() {
 	m := p.Model
 	if len(m.gaps) == 0 {
@@ -171,23 +177,43 @@ func (p *Point) subtractGaps() {
 	}
 	classOdds := slices.Repeat([]float64{1}, m.EffectCount)
 	ScaleByExp(classOdds, m.Effects(p.Theta))
+	p.gapWeight, p.gapByTerm = analysis.Resized(p.gapWeight, len(m.gaps)), analysis.Zeroed(p.gapByTerm, m.TermCount*m.EffectCount)
 	var means []float64
 	for _, run := range m.gapRuns {
 		means = analysis.Resized(means, len(run.gaps))
 		weights := p.gapWeight[run.from:][:len(means)]
 		p.LogPartition -= p.gapCumulants(&run, classOdds, means, weights)
-		for at, classes := range run.classes {
+		m.addDyads(&p.Moments, run.pair, nil, 0, -floats.Sum(means), -floats.Sum(weights))
+		if m.TermCount > 0 {
+			p.subtractGapTerms(&run, means, weights)
+		}
+		// From here on, the two gaps of a tie are one.
+		distinct := len(means) - run.ties
+		floats.Add(means[:run.ties], means[distinct:])
+		floats.Add(weights[:run.ties], weights[distinct:])
+		for at, classes := range run.classes[:distinct] {
 			p.Expected[classes[0]] -= means[at]
 			p.Expected[classes[1]] -= means[at]
 			p.EffectWeight[classes[0]] -= weights[at]
 			p.EffectWeight[classes[1]] -= weights[at]
 		}
-		if m.TermCount == 0 {
-			m.addDyads(&p.Moments, run.pair, nil, 0, -floats.Sum(means), -floats.Sum(weights))
-			continue
-		}
-		for at := range run.gaps {
-			m.addDyads(&p.Moments, run.pair, run.gaps[at].x, 0, -means[at], -weights[at])
+	}
+}
+
+func (p *Point) subtractGapTerms(run *gapRun, means, weights []float64) {
+	m := p.Model
+	expected, cross := m.Terms(p.Expected), p.Cross(run.pair)
+	for at, classes := range run.classes {
+		x := run.gaps[at].x
+		for _, e := range x {
+			weighted := weights[at] * e.Value
+			expected[e.Column] -= means[at] * e.Value
+			cross[e.Column] -= weighted
+			p.gapByTerm[e.Column*m.EffectCount+int(classes[0])] += weighted
+			p.gapByTerm[e.Column*m.EffectCount+int(classes[1])] += weighted
+			for _, f := range x {
+				p.gram[e.Column*m.TermCount+f.Column] -= weighted * f.Value
+			}
 		}
 	}
 }
@@ -238,27 +264,23 @@ func (p *Point) subtractGapInformation(v, out []float64) {
 	for r := range m.Blocks {
 		moves[r] = slices.ContainsFunc(v[m.FirstEffect[r]:m.FirstEffect[r+1]], isSet)
 	}
-	beta, outTerms := m.Terms(v), m.Terms(out)
-	termsMove := slices.ContainsFunc(beta, isSet)
+	for t, beta := range m.Terms(v) {
+		byClass := p.gapByTerm[t*m.EffectCount:][:m.EffectCount]
+		floats.AddScaled(m.Effects(out), -beta, byClass)
+		m.Terms(out)[t] -= floats.Dot(byClass, m.Effects(v))
+	}
 	for _, run := range m.gapRuns {
-		pair, phi, weights := m.Pairs.At(run.pair), m.Phi(v)[run.pair], p.gapWeight[run.from:][:len(run.classes)]
-		if !moves[pair.R] && !moves[pair.S] && phi == 0 && !termsMove {
+		pair, phi := m.Pairs.At(run.pair), m.Phi(v)[run.pair]
+		if !moves[pair.R] && !moves[pair.S] && phi == 0 {
 			continue
 		}
-		total := 0.0
-		for at, classes := range run.classes {
-			k, l, weight, rest := classes[0], classes[1], weights[at], phi
+		total, weights := 0.0, p.gapWeight[run.from:][:len(run.classes)-run.ties]
+		for at, classes := range run.classes[:len(weights)] {
+			k, l, weight := classes[0], classes[1], weights[at]
 			first, second := v[k], v[l]
-			effects := weight * (first + second)
-			if len(beta) > 0 {
-				for _, e := range run.gaps[at].x {
-					rest += e.Value * beta[e.Column]
-					outTerms[e.Column] -= effects * e.Value
-				}
-			}
-			out[k] -= weight * (second + rest)
-			out[l] -= weight * (first + rest)
-			total += effects
+			out[k] -= weight * (second + phi)
+			out[l] -= weight * (first + phi)
+			total += weight * (first + second)
 		}
 		m.Phi(out)[run.pair] -= total
 	}

@@ -13,7 +13,8 @@ type Point struct {
 	Theta []float64
 	Moments
 	sums      dyadSums
-	gapWeight []float64
+	gapWeight []float64 // w of each gap
+	gapByTerm []float64 // the sum of w x over the gaps at each class; terms by classes
 }
 
 // dyadSums compute the moments without visiting each dyad. There is one type for each kind of effects, and one for mutual.
@@ -38,11 +39,11 @@ func (m *Model) NewPoint() *Point {
 	case m.Covariates.Mutual:
 		p.sums, p.PairCovariance = newMutualSums(m), make([]float64, m.Pairs.Len())
 	case m.NodeEffects:
-		p.sums, p.gapWeight = newNodeSums(m), make([]float64, len(m.gaps))
+		p.sums = newNodeSums(m)
 	case m.sites != nil:
-		p.sums, p.gapWeight = &sweptBlockSums{sweptSums: newSweptSums(m)}, make([]float64, len(m.gaps))
+		p.sums = &sweptBlockSums{sweptSums: newSweptSums(m)}
 	default:
-		p.sums, p.gapWeight = newBlockSums(m), make([]float64, len(m.gaps))
+		p.sums = newBlockSums(m)
 	}
 	return p
 }

@@ -26,6 +26,12 @@ func NewPath(s *Solver) *Path {
 	return p
 }
 
+// Loosen allows errors of about 3e-5, or 5e-4 with coupled parameters.
+func (p *Path) Loosen() {
+	outer, inner := p.tolerance.outer, p.tolerance.inner
+	p.tolerance = tolerance{10 * outer, func(step float64) float64 { return max(outer/10, inner(step)) }}
+}
+
 // Next solves for the next penalty, to an error of about 1e-7 in the problem's Norm, or 1e-5 with coupled parameters.
 func (p *Path) Next(ctx context.Context, penalty []float64) (Solution, error) {
 	s := p.solver
