@@ -21,9 +21,8 @@ func (s *selector) crossValidate(ctx context.Context, f *fit, lambdaMax float64,
 	for step := 1; step <= lastStep && lambdaMax > 0; step++ { // if every ML estimate is 0, the null fit is the whole path
 		lambdas = append(lambdas, lambdaAt(lambdaMax, step))
 	}
-	o, progress := f.options, analysis.ProgressOf(ctx)
-	progress.Begin("cross-validation", o.Folds)
-	progress.Advise("fewer %s, or %s, would shorten it", optionFolds, optionCriterion.Set(string(BIC)))
+	o := f.options
+	analysis.ProgressOf(ctx).Begin("cross-validation", o.Folds)
 	seed := o.Seed
 	if f.model.HasHidden() { // these folds must be independent of the one that is hidden already
 		seed ^= analysis.Mix(o.Holdout.Seed)

@@ -9,6 +9,7 @@ import (
 	"blockfit/analysis/blockmodel/internal/inference"
 	"blockfit/analysis/blockmodel/internal/likelihood"
 	"blockfit/analysis/network"
+	"blockfit/analysis/terms"
 )
 
 // Fit fits the model that the options describe: by maximum likelihood with standard errors and tests, and by the adaptive lasso
@@ -29,9 +30,7 @@ func Fit(ctx context.Context, net *network.Network, o Options) (*Result, error) 
 		purpose = forPrediction
 	}
 	analysis.ProgressOf(ctx).Begin("known blocks", 1+o.Bootstrap)
-	if o.Bootstrap > 0 {
-		analysis.ProgressOf(ctx).Advise("a smaller %s would shorten it", optionBootstrap)
-	}
+	o.advise(analysis.ProgressOf(ctx))
 	fitting, finish := analysis.Part(ctx, 1)
 	f, err := fitSample(fitting, s, o, purpose)
 	finish()
@@ -45,6 +44,24 @@ func Fit(ctx context.Context, net *network.Network, o Options) (*Result, error) 
 		err = f.bootstrap(ctx, result)
 	}
 	return result, err
+}
+
+// advise names the option that costs the most time.
+func (o Options) advise(progress *analysis.Progress) {
+	switch {
+	case o.Bootstrap > 0:
+		progress.Advise("a smaller %s would shorten it", optionBootstrap)
+	case slices.Contains(o.Criteria, CV):
+		progress.Advise("fewer %s, or %s, would shorten it", optionFolds, optionCriterion.Set(string(BIC)))
+	case slices.Contains(o.Terms, string(terms.Mutual)):
+		progress.Advise("leaving mutual out of %s would shorten it, and robust errors allow for reciprocity", optionTerms)
+	case len(o.Terms) > 0 && o.Effects == NodeEffects:
+		progress.Advise("fewer %s, rounding their attributes, or %s would shorten it", optionTerms, withBlockEffects)
+	case len(o.Terms) > 0:
+		progress.Advise("fewer %s, or rounding their attributes, would shorten it", optionTerms)
+	default:
+		progress.Advise("fewer blocks in %s would shorten it", optionBy)
+	}
 }
 
 // A purpose says what a fit is for.

@@ -5,14 +5,11 @@ import (
 	"blockfit/analysis/network"
 )
 
-// addRareMatches holds a nodematch of many small levels as an edgecov whose ties are the matches, and reports whether it did. Sums
-// over the dyads then cost in proportion to the matches. Otherwise they cost the nodes times the levels, which set the nodes apart.
+// addRareMatches holds a nodematch of many small levels as an edgecov whose ties are the matches, and reports whether it did. The
+// levels then do not set the nodes apart in the sums over dyads, and each tie costs about a hundredth of what a node would.
 func (b *builder) addRareMatches(term Term, codes []int32, levels int) bool {
-	const (
-		mostTies     = 8 << 20 // each match is a tie at both of its ends
-		levelsPerTie = 0.1     // that cost as much at one node
-	)
-	fewestLevels := 1000 // block effects leave few kinds of dyad, which are found once
+	const mostTies, mostTiesPerEnd = 8 << 20, 100 // each match is a tie at both of its ends
+	fewestLevels := 1000                          // block effects leave few kinds of dyad, which are found once
 	if b.NodeEffects {
 		fewestLevels = 40
 	}
@@ -30,7 +27,7 @@ func (b *builder) addRareMatches(term Term, codes []int32, levels int) bool {
 	for end := range codes {
 		count += len(partners(end))
 	}
-	if count > mostTies || levelsPerTie*float64(count) > float64(len(codes)*levels) {
+	if count > min(mostTies, mostTiesPerEnd*len(codes)) {
 		return false
 	}
 	ties := network.Adjacency{Offsets: []int{0}, Neighbours: make([]int32, 0, count)}

@@ -69,3 +69,31 @@ func TestCovariatesHaveErgmsValues(t *testing.T) {
 		}
 	}
 }
+
+func TestRareMatchesBecomeTiesWithTheSameValues(t *testing.T) {
+	const nodes, towns = 150, 50
+	net, _ := network.FromEdges(network.NumberedIDs(nodes), network.EdgeList{}, false)
+	net = net.WithAttributes(network.NewAttribute("town", nodes, func(i int) table.Value { return table.Integer(i % towns) }))
+	ends := NewEnds(nodes, func(i int) bool { return i%4 > 0 }, func(i int) bool { return i%7 > 0 })
+	for _, design := range []Design{{NodeEffects: true}, {NodeEffects: true, Ends: ends}} {
+		c, err := New(net, []Term{{Kind: NodeMatch, Argument: "town"}}, nil, design)
+		if err != nil || !c.Dyadic() {
+			t.Fatal("the matches are no ties", err)
+		}
+		for i := range int32(nodes) {
+			for j := range int32(nodes) {
+				from, to := i, j
+				if design.Ends != nil {
+					from, to = ends.Sender[i], ends.Receiver[j]
+				}
+				if i == j || from == NoEnd || to == NoEnd {
+					continue
+				}
+				forth, back := c.Predictor(from, to, []float64{1}), c.Predictor(to, from, []float64{1})
+				if forth != back || (forth+c.Columns[0].Offset == 1) != (i%towns == j%towns) {
+					t.Fatalf("x is %v and %v between %d and %d", forth, back, i, j)
+				}
+			}
+		}
+	}
+}

@@ -33,6 +33,7 @@ func randomModel(t *testing.T, family Family, nodeEffects bool, texts ...string)
 	net = net.WithAttributes(
 		network.NewAttribute("age", nodes, func(i int) table.Value { return table.Integer(i % 7) }),
 		network.NewAttribute("sex", nodes, func(i int) table.Value { return table.Integer(i % 2) }),
+		network.NewAttribute("town", nodes, func(i int) table.Value { return table.Integer(i % 11) }),
 		network.NewAttribute("height", nodes, func(i int) table.Value { return table.Integer(i * i % 1009) }))
 	var ties network.EdgeList
 	for i := range int32(nodes - 100) {
@@ -125,7 +126,7 @@ func TestSumsBySweep(t *testing.T) {
 	for _, family := range []Family{Bernoulli, Poisson} {
 		for _, nodeEffects := range []bool{true, false} {
 			m, theta := randomModel(t, family, nodeEffects,
-				"absdiff(height)", "absdiff(age)", "nodemix(sex)", "nodecov(age)", "edgecov(kin)")
+				"absdiff(height)", "absdiff(age)", "nodemix(sex)", "nodecov(age)", "edgecov(kin)", "nodematch(town)")
 			m.sites = m.findSites()
 			p := m.NewPoint()
 			if sums, ok := p.sums.(*nodeSums); ok {

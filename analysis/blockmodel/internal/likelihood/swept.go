@@ -13,81 +13,104 @@ import (
 )
 
 // sites put the terms in the form that package sweep sums. The absdiff term with the most values gives the positions, and nodecov
-// terms are added to the effects. Both are linear: on each side, x is a part from one end plus a part from the other. The other
-// terms are tabled between profiles, which are the combinations of the values that they read.
+// terms are added to the effects. Both are linear: on each side, x is a part from one end plus a part from the other. The
+// nodematch with the most values gives the levels. The other terms are tabled between profiles, which are the combinations of the
+// values that they read.
 type sites struct {
-	all      []sweep.Site
-	of       []int32 // each node's
-	profiles int
-	linear   []*terms.Numeric
-	tabled   []tabledTerm
+	all              []sweep.Site
+	of               []int32 // each node's
+	profiles, levels int
+	linear           []*terms.Numeric
+	tabled           []tabledTerm
 }
 
 type tabledTerm struct {
 	column int
-	x      []float64 // profiles by profiles
+	x      []float64 // laid out as [sweep.Predictor.Between]
+}
+
+func (s *sites) tableSize() int { return s.profiles * s.profiles * (1 + analysis.OneIf(s.levels > 0)) }
+
+// withMostValues returns that term of one kind, if any has at least so many.
+func (m *Model) withMostValues(kind terms.Kind, least int) (term *terms.Numeric) {
+	for k := range m.summed.Numerics {
+		if n := &m.summed.Numerics[k]; n.Kind == kind {
+			if values := len(slices.Compact(slices.Sorted(slices.Values(n.Values)))); values >= least {
+				term, least = n, values+1
+			}
+		}
+	}
+	return term
+}
+
+// valueOf tells nodes apart by a term, or not at all if that is nil.
+func valueOf(term *terms.Numeric) nodeKey {
+	if term == nil {
+		return func(int32) float64 { return 0 }
+	}
+	return func(i int32) float64 { return term.Values[i] }
 }
 
 // findSites returns nil if no sweep is possible, as when two continuous terms would make the tables too large.
 func (m *Model) findSites() *sites {
-	const mostTableSize = 1 << 25
+	const mostTableSize, mostRunningRows, fewestLevels = 1 << 25, 1 << 19, 4
 	if m.TermCount == 0 || m.summed.Mutual || m.summed.Dyadic() || m.DistinctNodes {
 		return nil
 	}
 	nodes, s := m.Network.NodeCount(), &sites{}
-	var along *terms.Numeric
-	mostValues := 0
-	for k := range m.summed.Numerics {
-		if n := &m.summed.Numerics[k]; n.Kind == terms.AbsDiff {
-			if values := len(slices.Compact(slices.Sorted(slices.Values(n.Values)))); values > mostValues {
-				along, mostValues = n, values
-			}
-		}
-	}
-	position := func(int32) float64 { return 0 }
+	along, matched := m.withMostValues(terms.AbsDiff, 1), m.withMostValues(terms.NodeMatch, fewestLevels)
 	keys := m.categoryKeys()
-	block, profileKeys := keys[0], append(keys[1:], position)
-	isLinear := make([]bool, m.TermCount)
+	block, profileKeys := keys[0], append(keys[1:], valueOf(nil))
 	for k := range m.summed.Numerics {
-		n := &m.summed.Numerics[k]
-		value := func(i int32) float64 { return n.Values[i] }
-		if n == along {
-			position = value
-		}
-		if n == along || n.Kind == terms.NodeCov {
-			s.linear, isLinear[n.Column] = append(s.linear, n), true
-		} else {
-			profileKeys = append(profileKeys, value)
+		if n := &m.summed.Numerics[k]; n == along || n.Kind == terms.NodeCov {
+			s.linear = append(s.linear, n)
+		} else if n != matched {
+			profileKeys = append(profileKeys, valueOf(n))
 		}
 	}
-	profiles := groupBy(nodes, profileKeys)
-	s.profiles = len(profiles.Size)
-	if s.profiles*s.profiles*(m.TermCount+sweep.MostPowers) > mostTableSize {
+	profiles, levels := groupBy(nodes, profileKeys), groupBy(nodes, []nodeKey{valueOf(matched)})
+	s.profiles, s.levels = len(profiles.Size), len(levels.Size)*analysis.OneIf(matched != nil)
+	if s.tableSize()*(m.TermCount+sweep.MostPowers) > mostTableSize || s.levels*s.profiles*m.Blocks > mostRunningRows {
 		return nil
 	}
-	grouping := groupBy(nodes, []nodeKey{position, block, func(i int32) float64 { return float64(profiles.Of[i]) }})
+	position, profile := valueOf(along), func(i int32) float64 { return float64(profiles.Of[i]) }
+	grouping := groupBy(nodes, []nodeKey{position, valueOf(matched), profile, block})
 	s.of = grouping.Of
 	for _, i := range grouping.Example {
-		s.all = append(s.all, sweep.Site{Position: position(i), Block: int(m.Block[i]), Profile: int(profiles.Of[i])})
+		s.all = append(s.all, sweep.Site{
+			Position: position(i), Block: int(m.Block[i]), Profile: int(profiles.Of[i]), Level: int(levels.Of[i]),
+		})
 	}
-	tables, row := make([][]float64, m.TermCount), m.summed.NewRow()
-	for t, linear := range isLinear {
-		if !linear {
-			tables[t] = make([]float64, s.profiles*s.profiles)
+	s.tabulate(m, profiles.Example, matched)
+	return s
+}
+
+// tabulate fills the tables of the terms that are not linear, given a node of each profile.
+func (s *sites) tabulate(m *Model, examples []int32, matched *terms.Numeric) {
+	tables, row, apart := make([][]float64, m.TermCount), m.summed.NewRow(), s.profiles*s.profiles
+	for t := range tables {
+		if !slices.ContainsFunc(s.linear, func(n *terms.Numeric) bool { return n.Column == t }) {
+			tables[t] = make([]float64, s.tableSize())
 			s.tabled = append(s.tabled, tabledTerm{t, tables[t]})
 		}
 	}
-	for p, i := range profiles.Example {
-		row.Load(i, profiles.Example)
-		for q := range s.profiles {
+	for p, i := range examples {
+		row.Load(i, examples)
+		for q := range examples {
 			for _, e := range row.Entries(q) {
-				if !isLinear[e.Column] {
+				if tables[e.Column] != nil {
 					tables[e.Column][p*s.profiles+q] += e.Value
 				}
 			}
 		}
 	}
-	return s
+	for _, term := range s.tabled {
+		copy(term.x[apart:], term.x)
+	}
+	if matched != nil { // it is held as x - 1
+		copy(tables[matched.Column], slices.Repeat([]float64{-1}, apart))
+		clear(tables[matched.Column][apart:])
+	}
 }
 
 // sweptSums are the sums over all pairs of some points, each of which stands for some nodes of one stratum. They pair each point
@@ -131,12 +154,13 @@ func (s *sweptSums) place(theta []float64, node []int32, odds []float64) {
 			s.effect[p] += beta[term.Column] * term.Values[i]
 		}
 	}
-	s.between = analysis.Zeroed(s.between, m.sites.profiles*m.sites.profiles)
+	s.between = analysis.Zeroed(s.between, m.sites.tableSize())
 	for _, term := range m.sites.tabled {
 		floats.AddScaled(s.between, beta[term.column], term.x)
 	}
 	s.plan.Place(sweep.Predictor{
-		Pairs: &m.Pairs, Sites: m.sites.all, Profiles: m.sites.profiles, Phi: m.Phi(theta), Between: s.between, Slope: slope,
+		Pairs: &m.Pairs, Sites: m.sites.all, Profiles: m.sites.profiles, Levels: m.sites.levels,
+		Phi: m.Phi(theta), Between: s.between, Slope: slope,
 		Polynomial: m.Family.weightPolynomial, Range: m.Family.polynomialRange(),
 	}, s.site, s.effect)
 }

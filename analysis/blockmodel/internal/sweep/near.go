@@ -62,7 +62,7 @@ func (s *sweeper) listNear(ctx context.Context) {
 }
 
 func (s *sweeper) listCells(c, other *cell, share float64) {
-	p, profiles := s.plan, c.Profile*s.plan.Profiles+other.Profile
+	p, profiles := s.plan, s.plan.between(c.Site, other.Site)
 	from, to := p.Pairs.Partners(c.Block)
 	if other.Block < from || other.Block >= to {
 		return

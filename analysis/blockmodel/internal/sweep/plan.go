@@ -13,8 +13,8 @@ import (
 
 // A Site is what some points share.
 type Site struct {
-	Position       float64
-	Block, Profile int
+	Position              float64
+	Block, Profile, Level int
 }
 
 // A Predictor gives the log odds between points, but for their effects.
@@ -22,13 +22,20 @@ type Predictor struct {
 	Pairs    *pairs.Table
 	Sites    []Site // in the order of their positions
 	Profiles int
+	Levels   int // 0 if there are none
 	Phi      []float64
-	Between  []float64 // profiles by profiles; symmetric
+	Between  []float64 // symmetric, profiles by profiles; with levels, a second such table follows for those that match
 	Slope    float64
 	// Polynomial returns the c for which a dyad's variance is the sum of c[k-1] odds^k, at all odds up to the given ones. Those
 	// are within Range. Past it, dyads are Bernoulli.
 	Polynomial func(mostOdds float64) []float64
 	Range      float64
+}
+
+// between returns the place of two sites in Between.
+func (p *Predictor) between(a, b Site) int {
+	matches := analysis.OneIf(p.Levels > 0 && a.Level == b.Level)
+	return (matches*p.Profiles+a.Profile)*p.Profiles + b.Profile
 }
 
 // MostPowers bounds the length of a polynomial.
@@ -128,9 +135,9 @@ func (p *Plan) plan(site []int32, effect []float64, window float64) {
 	p.window, p.mostAlong = window, max(p.Slope*window, p.Slope*span)
 	p.cutCells(site, p.cutTiers(site, effect), effect)
 	p.linkTiers()
-	p.work = p.windowWork(window) + float64(p.degree*len(p.Between))
+	p.work = p.windowWork(window) + float64(p.degree*len(p.Between)) + float64(p.runningSums())/4
 	for _, t := range p.tiers {
-		ofCell := float64(perCell + p.Profiles*p.degree)
+		ofCell := float64(perCell + len(p.Between)/p.Profiles*p.degree)
 		for _, l := range t.links {
 			ofCell += perLink + perCoefficient*float64(len(l.coefficients))
 		}
@@ -140,6 +147,8 @@ func (p *Plan) plan(site []int32, effect []float64, window float64) {
 		}
 	}
 }
+
+func (p *Plan) runningSums() int { return (1 + p.Levels) * p.Profiles * p.degree * len(p.tiers) }
 
 func (p *Plan) windowWork(window float64) (work float64) {
 	first := 0

@@ -77,7 +77,7 @@ type sweeper struct {
 
 	amount            []float64 // in the plan's order
 	ofCell            []float64 // each cell's sum of amount factor^k; by cell, then power
-	running           []float64 // over the cells that have entered; by the reader's profile, then power, then tier
+	running           []float64 // over the cells that have entered; see runningOf
 	origin            float64   // the running sums are of exp(slope (origin - position)), to each power
 	entering, reading exponential
 
@@ -117,6 +117,15 @@ func (s *sweeper) position(step int) float64 {
 
 func (s *sweeper) powersOf(cell int) []float64 { return s.ofCell[cell*s.plan.degree:][:s.plan.degree] }
 
+// anyLevel stands for the sums as if no levels matched.
+const anyLevel = -1
+
+// runningOf returns the running sums that a profile reads at one level, by power and then tier. Those of later profiles follow.
+func (s *sweeper) runningOf(level, profile int) []float64 {
+	p := s.plan
+	return s.running[(min(1+level, p.Levels)*p.Profiles+profile)*p.degree*len(p.tiers):]
+}
+
 // leave returns the first step that is within the window of a step, given that of the step before.
 func (s *sweeper) leave(step, first int) int {
 	for first < step && s.position(step)-s.position(first) >= s.plan.window {
@@ -147,7 +156,7 @@ func (s *sweeper) reset(amount []float64) {
 	for at, q := range p.order {
 		s.amount[at] = amount[q]
 	}
-	s.running = analysis.Zeroed(s.running, p.Profiles*p.degree*len(p.tiers))
+	s.running = analysis.Zeroed(s.running, p.runningSums())
 	s.origin, s.byBlock, s.byPair = s.position(0), s.byBlock[:0], s.byPair[:0]
 	s.entering.exponent, s.reading.exponent = math.NaN(), math.NaN()
 	for _, sum := range s.sums {
@@ -191,35 +200,35 @@ func (s *sweeper) enter(step int) {
 	const mostExponent = 16 // so that its powers are finite
 	exponent := p.Slope * (s.origin - s.position(step))
 	if exponent > mostExponent {
-		for row := range p.Profiles * p.degree {
+		for row := range len(s.running) / len(p.tiers) {
 			floats.Scale(math.Exp(-exponent*float64(row%p.degree+1)), s.running[row*len(p.tiers):][:len(p.tiers)])
 		}
 		s.origin, exponent = s.position(step), 0
 	}
 	growth, profiles, stride := s.entering.of(exponent, p.degree), p.Profiles, p.degree*len(p.tiers)
+	ofAll, ofLevel := s.runningOf(anyLevel, 0), s.runningOf(c.Level, 0)
 	add := func(tier int, share float64) {
-		power, kernel, running := 1.0, c.Profile*profiles, tier
+		power := 1.0
 		for k, sum := range sums[:p.tiers[tier].written] {
 			power *= share
-			addStrided(s.running[running:], stride, sum*power*growth[k], s.kernel[kernel:kernel+profiles])
-			kernel, running = kernel+profiles*profiles, running+len(p.tiers)
+			at, amount, kernel := k*len(p.tiers)+tier, sum*power*growth[k], s.kernel[k*len(p.Between)+c.Profile*profiles:]
+			for reader, apart := range kernel[:profiles] {
+				ofAll[reader*stride+at] += amount * apart
+				if p.Levels > 0 {
+					ofLevel[reader*stride+at] += amount * (kernel[profiles*profiles+reader] - apart)
+				}
+			}
 		}
 	}
 	add(c.tier, 1)
 	add(c.Block, p.tiers[c.tier].share)
 }
 
-func addStrided(out []float64, stride int, multiple float64, values []float64) {
-	for k, value := range values {
-		out[k*stride] += multiple * value
-	}
-}
-
 // read adds to the points of a step's cell their series with the cells that have entered, and with their own.
 func (s *sweeper) read(step int) {
 	p, number := s.plan, s.cell(step)
 	c, detailed := &p.cells[number], len(s.byBlock)+len(s.byPair) > 0
-	t, ofProfile, slots := &p.tiers[c.tier], s.running[c.Profile*p.degree*len(p.tiers):], len(p.tiers)
+	t, ofAll, ofLevel := &p.tiers[c.tier], s.runningOf(anyLevel, c.Profile), s.runningOf(c.Level, c.Profile)
 	decay := s.reading.of(min(0, p.Slope*(s.position(step)-s.origin)-p.mostAlong), p.degree)
 	if len(s.byBlock) > 0 {
 		s.pointPowers = analysis.Resized(s.pointPowers, c.to-c.from)
@@ -229,10 +238,11 @@ func (s *sweeper) read(step int) {
 	}
 	var total powers // the coefficient of each power of a point's factor, in its variance
 	for _, l := range t.links {
-		running := ofProfile[l.power*slots+l.from:][:len(l.coefficients)]
-		sum := l.coefficients[0] * running[0]
-		if len(running) > 1 {
-			sum = floats.Dot(l.coefficients, running)
+		from := l.power*len(p.tiers) + l.from
+		to := from + len(l.coefficients)
+		sum := dot(l.coefficients, ofAll[from:to])
+		if p.Levels > 0 {
+			sum += dot(l.coefficients, ofLevel[from:to])
 		}
 		total[l.power] += decay[l.power] * sum
 		if !detailed {
@@ -240,11 +250,15 @@ func (s *sweeper) read(step int) {
 		}
 		s.parts = append(s.parts[:0], sum)
 		if l.from < p.Pairs.Blocks() {
-			s.parts = floats.MulTo(analysis.Resized(s.parts, len(running)), l.coefficients, running)
+			s.parts = append(s.parts[:0], ofAll[from:to]...)
+			if p.Levels > 0 {
+				floats.Add(s.parts, ofLevel[from:to])
+			}
+			floats.Mul(s.parts, l.coefficients)
 		}
 		s.addParts(number, l.power, p.tiers[l.from].block, decay[l.power])
 	}
-	own, kernel := s.powersOf(number), s.kernel[c.Profile*(p.Profiles+1):]
+	own, kernel := s.powersOf(number), s.kernel[p.between(c.Site, c.Site):]
 	for k, coefficient := range t.own {
 		sum := coefficient * own[k] * kernel[k*len(p.Between)]
 		total[k] += sum
@@ -270,6 +284,14 @@ func (s *sweeper) addParts(cell, power, first int, multiple float64) {
 	for _, sum := range s.byPair {
 		addScaled(sum.Pair[s.side][c.Block*blocks+first:], multiple*ofVariance[sum.Of][power]*s.powersOf(cell)[power], s.parts)
 	}
+}
+
+// dot and addScaled spare a call where there is one value, as there often is.
+func dot(a, b []float64) float64 {
+	if len(a) == 1 {
+		return a[0] * b[0]
+	}
+	return floats.Dot(a, b)
 }
 
 func addScaled(out []float64, multiple float64, values []float64) {
