@@ -15,7 +15,7 @@ import (
 var (
 	schoolModel = []string{"--by", "classname,gender", "--where", "gender != 'Unknown' OR classname = 'Teachers'"}
 	italyModel  = []string{
-		"--by", "party", "--dispersion", "1", "--terms",
+		"--by", "party", "--terms",
 		"nodemix(sex, ref=M.M),absdiff(born),nodecov(nyears),nodematch(constituency)",
 	}
 )
@@ -27,45 +27,51 @@ func fitKnown(p harness.Project, times int, options ...string) harness.Usage {
 	})
 }
 
-// timeR returns the median of the peer's own timings of a case.
-func timeR(b *harness.Bench, times int, name string) float64 {
-	return harness.MedianOf(times, func(int) harness.Usage {
-		return harness.Usage{Seconds: b.Number(b.R(b.Shared("peers/blocks.R"), name, "time"))}
-	}).Seconds
-}
-
-// caseFile writes a case for the peer in R.
-func caseFile(b *harness.Bench, code string) string {
+// fitInR times the peer on a case, which is a function in R. It returns the median of the peer's own timings, and the
+// log-likelihood of its ML fit.
+func fitInR(b *harness.Bench, times int, code string) (seconds, logLik float64) {
 	file := filepath.Join(b.TempDir(), "case.R")
-	b.WriteFile(file, func(w io.Writer) { fmt.Fprintln(w, code) })
-	return file
+	b.WriteFile(file, func(w io.Writer) {
+		fmt.Fprintln(w, `.Last <- function() cat("", format(loglik(ml$mu), nsmall = 6))`) // the script itself prints only the time
+		fmt.Fprintln(w, code)
+	})
+	return harness.MedianOf(times, func(int) (usage harness.Usage) {
+		_, err := fmt.Sscan(string(b.R(b.Shared("peers/blocks.R"), file, "time").Stdout), &usage.Seconds, &logLik)
+		b.Check(err)
+		return usage
+	}).Seconds, logLik
 }
 
-func addAgainstR(b *harness.Bench, task, input string, ours harness.Usage, peer, speedup float64) {
-	extra := ours.Wall - ours.Seconds
-	b.Add(harness.Row{
-		Task: task, Input: input, Ours: ours,
-		Peer: "R, glmnet", PeerSeconds: peer, MinSpeedup: speedup, MaxBytes: 100 * harness.MB,
-		Also: []harness.Target{harness.Targetf(extra < 0.05, "command adds %s < 50 ms", harness.Duration(extra))},
-	})
+// addAgainstR returns the peer's seconds.
+func addAgainstR(b *harness.Bench, row harness.Row, times int, code string) (seconds float64) {
+	seconds, logLik := fitInR(b, times, code)
+	gap, extra := math.Abs(harness.ResultOf[blockmodel.Result](b, row.Ours).ML.LogLik-logLik), row.Ours.Wall-row.Ours.Seconds
+	row.Peer, row.PeerSeconds, row.MaxBytes = "R, glmnet", seconds, 100*harness.MB
+	row.Also = []harness.Target{
+		harness.Targetf(gap < 1e-3, "log-likelihood differs by %.0e < 1e-3", gap),
+		harness.Targetf(extra < 0.05, "command adds %s < 50 ms", harness.Duration(extra)),
+	}
+	b.Add(row)
+	return seconds
 }
 
 func benchBlocksReal(b *harness.Bench) {
-	school, schoolInR := b.ProjectWith(b.Real("school")), timeR(b, 3, "school")
-	addAgainstR(b, "`fit blocks`, Bernoulli, node effects", "school", fitKnown(school, 5, schoolModel...), schoolInR, 10)
+	school, italy := b.ProjectWith(b.Real("school")), b.ProjectWith(b.Real("italy"))
+	schoolInR := addAgainstR(b, harness.Row{
+		Task: "`fit blocks`, Bernoulli, node effects", Input: "school", Ours: fitKnown(school, 5, schoolModel...), MinSpeedup: 10,
+	}, 3, "cases$school")
 	bootstrap := fitKnown(school, 1, slices.Concat(schoolModel, []string{"--bootstrap", "200"})...)
 	b.Add(harness.Row{Task: "`fit blocks --bootstrap 200`", Input: "school", Ours: bootstrap,
 		Peer: "ten fits in R", PeerSeconds: 10 * schoolInR, MinSpeedup: 1})
-	italy := b.ProjectWith(b.Real("italy"))
-	italyFit := fitKnown(italy, 5, italyModel...)
-	addAgainstR(b, "`fit blocks`, Poisson, block effects, 4 terms", "Italy", italyFit, timeR(b, 1, "italy"), 20)
+	addAgainstR(b, harness.Row{
+		Task: "`fit blocks`, Poisson, block effects, 4 terms", Input: "Italy", Ours: fitKnown(italy, 5, italyModel...), MinSpeedup: 20,
+	}, 1, "cases$italy")
 
 	// The slowest model: with node effects and these terms, hardly two dyads are alike.
-	slowest := caseFile(b, `function(dir) modifyList(cases$italy(dir), list(family = "binomial", effects = "node",
-		terms = function(v, i, j) cbind(`+pairTermsInR+`, v$constituency[i] == v$constituency[j])))`)
 	ours := fitKnown(italy, 3, "--by", "party", "--family", "bernoulli", "--terms", pairTerms+",nodematch(constituency)")
-	addAgainstR(b, "`fit blocks`, Bernoulli, node effects, 3 terms", "Italy",
-		ours, timeR(b, 1, slowest), 20)
+	addAgainstR(b, harness.Row{Task: "`fit blocks`, Bernoulli, node effects, 3 terms", Input: "Italy", Ours: ours, MinSpeedup: 20},
+		1, `function(dir) modifyList(cases$italy(dir), list(family = "binomial", effects = "node",
+		terms = function(v, i, j) cbind(`+pairTermsInR+`, v$constituency[i] == v$constituency[j])))`)
 }
 
 // A simulatedCase is a model for a planted network, as blockfit and as R spell it.
@@ -95,22 +101,37 @@ func benchBlocksSimulated(b *harness.Bench) {
 		if c.terms != "" {
 			task, terms = fmt.Sprintf("%s, %d terms", task, strings.Count(c.terms, "(")), "function(v, i, j) cbind("+c.inR+")"
 		}
-		file := caseFile(b, fmt.Sprintf("function(dir) { nodes <- read.csv(%q); list(nodes = nodes, edges = read.csv(%q), "+
+		code := fmt.Sprintf("function(dir) { nodes <- read.csv(%q); list(nodes = nodes, edges = read.csv(%q), "+
 			"block = nodes$group, family = %q, effects = %q, terms = %s) }",
-			in.Nodes, in.Edges, strings.Replace(c.family, "bernoulli", "binomial", 1), c.effects, terms))
+			in.Nodes, in.Edges, strings.Replace(c.family, "bernoulli", "binomial", 1), c.effects, terms)
 		speedup := 10.0
 		if c.nodes > 600 {
 			speedup = 20
 		}
 		ours := fitKnown(b.ProjectWith(in), 3, "--by", "group", "--family", c.family, "--effects", c.effects, "--terms", c.terms)
-		addAgainstR(b, task, fmt.Sprintf("simulated, %d nodes", c.nodes), ours, timeR(b, 1, file), speedup)
+		input := fmt.Sprintf("simulated, %d nodes", c.nodes)
+		addAgainstR(b, harness.Row{Task: task, Input: input, Ours: ours, MinSpeedup: speedup}, 1, code)
 	}
+}
+
+// fitsTotals is the check of a fit that has no peer. At the ML fit, each pair's fitted total is the observed one.
+func fitsTotals(b *harness.Bench, fit harness.Usage) harness.Target {
+	worst := 0.0
+	for _, phi := range harness.ResultOf[blockmodel.Result](b, fit).ML.Phi {
+		if phi.Edges > 0 && phi.Rate() != 1 { // the others have pseudo-counts
+			worst = max(worst, math.Abs(phi.Fitted/phi.Rate()-1))
+		}
+	}
+	return harness.Targetf(worst < 1e-8, "pairs' totals fitted to %.0e", worst)
 }
 
 func benchBlocksWide(b *harness.Bench) {
 	add := func(p harness.Project, by, input string, seconds float64, flags ...string) {
-		ours := p.Run(append([]string{"fit", "blocks", "net", "--by", by}, flags...)...)
-		b.Add(harness.Row{Task: "`fit blocks`, whole command", Input: input, Ours: ours, MaxSeconds: seconds})
+		ours := p.Run(append([]string{"fit", "blocks", "net", "--by", by, "--json"}, flags...)...)
+		b.Add(harness.Row{
+			Task: "`fit blocks`, whole command", Input: input, Ours: ours, MaxSeconds: seconds,
+			Also: []harness.Target{fitsTotals(b, ours)},
+		})
 	}
 	email := b.Project()
 	edges := b.Shared("data/email_edges.txt.gz")
@@ -122,15 +143,18 @@ func benchBlocksWide(b *harness.Bench) {
 }
 
 func benchBlocksLarge(b *harness.Bench) {
-	whole := func(options ...string) func(harness.Input) harness.Usage {
-		return func(in harness.Input) harness.Usage {
-			return b.ProjectWith(in).Run(append([]string{"fit", "blocks", "net", "--by", "group"}, options...)...)
-		}
+	add := func(row harness.Row, small, large harness.Input, options string) {
+		row.Tenth = b.ProjectWith(small).RunLine("fit blocks net --by group %s", options)
+		b.Add(harness.Row{Task: row.Task, Input: small.Name, Ours: row.Tenth})
+		p := b.ProjectWith(large)
+		row.Input, row.Ours = large.Name, p.RunLine("fit blocks net --by group %s", options)
+		row.Also = []harness.Target{fitsTotals(b, p.RunLine("show last --json"))}
+		b.Add(row)
 	}
-	row := harness.Row{Task: "`fit blocks`, 50 blocks, whole command", MaxSeconds: 10, MaxBytes: 2 * harness.GB}
-	b.Growth(row, b.Small(), b.Large(), whole())
-	b.Growth(harness.Row{Task: "`fit blocks`, Poisson, 4 terms, whole command", MaxSeconds: 30, MaxBytes: harness.GB},
-		b.PlantedCounts(1000, 10), b.PlantedCounts(10_000, 10), whole("--family", "poisson", "--terms", italyTerms))
+	add(harness.Row{Task: "`fit blocks`, 50 blocks, whole command", MaxSeconds: 10, MaxBytes: 2 * harness.GB},
+		b.Small(), b.Large(), "")
+	add(harness.Row{Task: "`fit blocks`, Poisson, 4 terms, whole command", MaxSeconds: 30, MaxBytes: harness.GB},
+		b.PlantedCounts(1000, 10), b.PlantedCounts(10_000, 10), "--terms "+italyTerms)
 }
 
 // benchBlocksTerms times node effects with a term, beside the same fit without it, and checks that the planted slope is found.

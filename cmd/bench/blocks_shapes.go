@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,16 +64,33 @@ func benchBlocksDirected(b *harness.Bench) {
 		{b.PlantedCounts(1000, 20), "poisson", "fixest-poisson"},
 	} {
 		ours := fitKnown(importedAs(b, c.in, "--directed"), 3, "--by", "group", "--family", c.family, "--effects", "node")
-		var seconds float64
-		_, err := fmt.Sscan(string(b.R(b.Shared("peers/directed.R"), c.in.Edges, c.in.Nodes, "group", c.peer).Stdout), &seconds)
+		var seconds, logLik float64
+		peer := b.R(b.Shared("peers/directed.R"), c.in.Edges, c.in.Nodes, "group", c.peer)
+		_, err := fmt.Sscan(string(peer.Stdout), &seconds, &logLik)
 		b.Check(err)
-		blocks := harness.ResultOf[struct{ Blocks int }](b, ours).Blocks
+		r := harness.ResultOf[blockmodel.Result](b, ours)
 		b.Add(harness.Row{
 			Task:  "`fit blocks`, directed, " + c.family + ", node effects",
-			Input: fmt.Sprintf("%s, %d blocks", c.in.Name, blocks),
+			Input: fmt.Sprintf("%s, %d blocks", c.in.Name, r.Blocks),
 			Ours:  ours, Peer: "fixest, ML alone", PeerSeconds: seconds, MinSpeedup: 2,
+			Also: []harness.Target{reachesMaximum(r.ML, logLik)},
 		})
 	}
+}
+
+// reachesMaximum checks a fit against a peer's that gives the empty pairs the mean 0. Ours gives them pseudo-counts. Those cost
+// their total in the log-likelihood, which is added back here, and move the effects, which may cost as much again.
+func reachesMaximum(ml blockmodel.Estimates, maximum float64) harness.Target {
+	const rounding = 0.01 // fixest stops that far short
+	pseudo := 0.0
+	for _, phi := range ml.Phi {
+		if phi.Edges == 0 {
+			pseudo += phi.Fitted * float64(phi.Dyads)
+		}
+	}
+	gap := maximum - ml.LogLik - pseudo
+	return harness.Targetf(-rounding < gap && gap < rounding+pseudo,
+		"log-likelihood %.2f below the peer's, at most the %.0f pseudo-counts of empty pairs", gap, pseudo)
 }
 
 // plantedModes is a planted network with ten edges for each node, all between its even and its odd nodes.
@@ -171,17 +187,14 @@ func benchBlocksMany(b *harness.Bench) {
 		p := b.ProjectWith(c.in)
 		p.Run("attrs", "net", "--set", "home = born || '/' || years || region")
 		ours := p.Run(append([]string{"fit", "blocks", "net", "--by", "group", "--json"}, c.flags...)...)
-		r, worst, cohesive := harness.ResultOf[blockmodel.Result](b, ours), 0.0, 0
+		r, cohesive := harness.ResultOf[blockmodel.Result](b, ours), 0
 		for _, phi := range r.ML.Phi {
-			if phi.Edges > 0 && r.Smoothed == nil {
-				worst = max(worst, math.Abs(phi.Fitted*float64(phi.Dyads)/phi.Edges-1))
-			}
 			cohesive += analysis.OneIf(phi.Finding && phi.R == phi.S)
 		}
 		b.Add(harness.Row{
 			Task: "`fit blocks`, " + c.task + ", whole command", Input: fmt.Sprintf("%s, %d blocks", c.in.Name, r.Blocks),
 			Ours: ours, MaxSeconds: c.seconds, Also: []harness.Target{
-				harness.Targetf(worst < 1e-8 && r.Smoothed == nil, "pairs' totals fitted to %.0e", worst),
+				fitsTotals(b, ours),
 				harness.Targetf(cohesive == r.Blocks, "%d blocks found cohesive", cohesive),
 			},
 		})
