@@ -16,8 +16,10 @@
 //   - A proxy stands in for many classes of a stratum, by Chebyshev interpolation in their effects. Under node effects the sums
 //     run over pairs of proxies (nodesums.go, proxies.go), in bands of rows that run in parallel (bands.go).
 //     Without terms, most of those pairs are summed by a power series instead (series.go, polynomials.go).
+//   - With terms, the pairs of proxies, or of strata under block effects, are summed by package sweep where that is cheaper than
+//     bands or patterns (swept.go).
 //   - A kind is the nodes of one class and stratum that also have the same gaps: pairs that the sums count though they are no
-//     dyads, and that are then subtracted (gaps.go).
+//     dyads, and that are then subtracted. The ties of a sparse edgecov are corrected for in the same way (gaps.go).
 //   - A dyad is likely if it has a fair chance of an edge. Held-out dyads are filled in with their means, and only the likely
 //     ones are told from the visible one by one (hidden.go).
 //

@@ -1,9 +1,13 @@
 package likelihood
 
-import "math"
+import (
+	"math"
+
+	"blockfit/analysis/blockmodel/internal/sweep"
+)
 
 // mostPowers are enough for the weight of a Bernoulli dyad whose odds are at most 1.
-const mostPowers = 16
+const mostPowers = sweep.MostPowers
 
 // polynomialRange is up to which odds weightPolynomial may be asked.
 func (f Family) polynomialRange() float64 {

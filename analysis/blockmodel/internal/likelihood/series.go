@@ -48,14 +48,17 @@ type powers [mostPowers]float64
 // A span is the first proxies of a block up to a cut, or those from the cut on.
 type span int32
 
+// heavy and light number the spans by cut, then by kind, then by block. No heavy span has the cut 0.
 func (e *seriesSums) heavy(r, cut int) span { return span((2*cut-1)*e.model.Blocks + r) }
 func (e *seriesSums) light(r, cut int) span { return span(2*cut*e.model.Blocks + r) }
 
+// A seriesPatch is the pairs between two spans, whose odds are all at most 1.
 type seriesPatch struct {
 	pair, from, to int32 // its factors are from from to to
 	rows, columns  span
 }
 
+// A directPatch is the pairs between the first proxies of two blocks, or all the pairs within one.
 type directPatch struct {
 	pair, from          int // its weights start at from
 	top, left           int // its first proxies
@@ -132,6 +135,7 @@ func (e *seriesSums) sortProxies() (largest []float64) {
 	return largest
 }
 
+// cutPatches covers each pair of blocks with up to two series patches and a direct one, and deals the direct ones out to tasks.
 func (e *seriesSums) cutPatches(phi, largest []float64) {
 	m, first, size := e.model, e.proxies.first, 0
 	e.series, e.factors, e.direct, e.mostCut = e.series[:0], e.factors[:0], e.direct[:0], analysis.Zeroed(e.mostCut, m.Blocks)
@@ -190,7 +194,7 @@ func (e *seriesSums) cutPatches(phi, largest []float64) {
 
 // sumPowers sets sums to the sum of amount u^k over each span.
 func (e *seriesSums) sumPowers(amount []float64, sums []powers) {
-	add := func(sum *powers, p int) {
+	add := func(sum *powers, p int) { // the odd and the even powers apart, so that neither waits for the other
 		if amount[p] == 0 {
 			return
 		}
@@ -247,6 +251,7 @@ func (e *seriesSums) spread(visit func(p int, coefficients *powers)) {
 	}
 }
 
+// evaluateDirectly sums a task's patches pair by pair, and keeps their weights for the products.
 func (e *seriesSums) evaluateDirectly(t *directTask, moments *Moments) {
 	t.logPartition, t.mean, t.out = 0, analysis.Zeroed(t.mean, len(e.u)), analysis.Zeroed(t.out, len(e.u))
 	for _, patch := range t.patches {
@@ -349,6 +354,7 @@ func (e *seriesSums) endsMove(c int) bool {
 	return e.moves[pair.R] || e.moves[pair.S]
 }
 
+// multiplyDirectly is the part of multiply that falls to a task's patches.
 func (e *seriesSums) multiplyDirectly(t *directTask, phi, outPhi []float64) {
 	clear(t.out)
 	for _, patch := range t.patches {

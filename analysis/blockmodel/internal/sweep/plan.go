@@ -127,7 +127,7 @@ func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
 // Work returns roughly the nanoseconds of one Run.
 func (p *Plan) Work() float64 { return p.work }
 
-// The parts of the work.
+// The nanoseconds of the parts of a run.
 const perCell, perLink, perCoefficient, perPower, perNearPair = 100, 12, 0.5, 2, 6
 
 func (p *Plan) plan(site []int32, effect []float64, window float64) {
