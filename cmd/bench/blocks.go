@@ -32,7 +32,8 @@ func fitKnown(p harness.Project, times int, options ...string) harness.Usage {
 func fitInR(b *harness.Bench, times int, code string) (seconds, logLik float64) {
 	file := filepath.Join(b.TempDir(), "case.R")
 	b.WriteFile(file, func(w io.Writer) {
-		fmt.Fprintln(w, `.Last <- function() cat("", format(loglik(ml$mu), nsmall = 6))`) // the script itself prints only the time
+		// The script itself prints only the time.
+		fmt.Fprintln(w, `.Last <- function() cat("", format(loglik(ml$mu), nsmall = 6))`)
 		fmt.Fprintln(w, code)
 	})
 	return harness.MedianOf(times, func(int) (usage harness.Usage) {
@@ -64,13 +65,14 @@ func benchBlocksReal(b *harness.Bench) {
 	b.Add(harness.Row{Task: "`fit blocks --bootstrap 200`", Input: "school", Ours: bootstrap,
 		Peer: "ten fits in R", PeerSeconds: 10 * schoolInR, MinSpeedup: 1})
 	addAgainstR(b, harness.Row{
-		Task: "`fit blocks`, Poisson, block effects, 4 terms", Input: "Italy", Ours: fitKnown(italy, 5, italyModel...), MinSpeedup: 20,
+		Task: "`fit blocks`, Poisson, block effects, 4 terms", Input: "Italy",
+		Ours: fitKnown(italy, 5, italyModel...), MinSpeedup: 20,
 	}, 1, "cases$italy")
 
 	// The slowest model: with node effects and these terms, hardly two dyads are alike.
 	ours := fitKnown(italy, 3, "--by", "party", "--family", "bernoulli", "--terms", pairTerms+",nodematch(constituency)")
-	addAgainstR(b, harness.Row{Task: "`fit blocks`, Bernoulli, node effects, 3 terms", Input: "Italy", Ours: ours, MinSpeedup: 20},
-		1, `function(dir) modifyList(cases$italy(dir), list(family = "binomial", effects = "node",
+	row := harness.Row{Task: "`fit blocks`, Bernoulli, node effects, 3 terms", Input: "Italy", Ours: ours, MinSpeedup: 20}
+	addAgainstR(b, row, 1, `function(dir) modifyList(cases$italy(dir), list(family = "binomial", effects = "node",
 		terms = function(v, i, j) cbind(`+pairTermsInR+`, v$constituency[i] == v$constituency[j])))`)
 }
 
