@@ -124,7 +124,7 @@ func (p Project) MostInFull() int {
 }
 
 // featured picks the entries to show in full: first those with notes, then the newest of each kind on
-// each network, then those with labels, and among equals the newest.
+// each network, then those with labels, and among equals the newest. The slices of one network take turns with other networks.
 func featured(all []Entry, limit int) map[string]bool {
 	newest := map[[2]string]string{}
 	all = seq.Filter(all, func(e Entry) bool { return e.Result != nil && !e.Replaced })
@@ -144,7 +144,13 @@ func featured(all []Entry, limit int) map[string]bool {
 		return other
 	}
 	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b Entry) int { return cmp.Compare(rank(a), rank(b)) })
+	turn, taken := map[string]int{}, map[[2]string]int{}
+	for _, e := range seq.Filter(all, func(e Entry) bool { return rank(e) == newestOfKind }) {
+		whole, _, _ := strings.Cut(e.Of, "/")
+		turn[e.ID] = taken[[2]string{e.Kind, whole}]
+		taken[[2]string{e.Kind, whole}]++
+	}
+	slices.SortStableFunc(all, func(a, b Entry) int { return cmp.Or(rank(a)-rank(b), turn[a.ID]-turn[b.ID]) })
 	chosen := map[string]bool{}
 	for _, e := range all[:min(limit, len(all))] {
 		// In a large project the other entries are left out even if there is room, since they are usually a parameter sweep.

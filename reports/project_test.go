@@ -109,6 +109,15 @@ func TestASmallProjectIsShownWhole(t *testing.T) {
 	}
 }
 
+func TestManySlicesDoNotCrowdOutOtherRuns(t *testing.T) {
+	runs := []reports.Entry{run("main", "blocks")}
+	for k := range 20 {
+		runs = append(runs, run(fmt.Sprint("day", k), "nodes"))
+		runs[k+1].Of = fmt.Sprint("office/", k)
+	}
+	project(t, reports.Project{Runs: runs}).Says("Result of main.", "Result of day19.")
+}
+
 func TestALargeProjectShowsTheRunsThatMatter(t *testing.T) {
 	var runs []reports.Entry
 	for k := range 30 {

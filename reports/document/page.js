@@ -169,7 +169,19 @@
       for (const disc of discs) disc.classList.toggle("lit", disc.dataset.block === block || isPartner(disc));
     };
     if (discs.length === 0) return;
-    drawing.onpointerover = event => light(/** @type {SVGElement} */ (event.target).dataset.block);
+    // A disc can be tiny, so the nearest one within reach counts too, as when the pointer is on its label.
+    const reach = 36;
+    /** @type {(event: PointerEvent) => string | undefined} */
+    const nearest = ({ clientX, clientY }) => {
+      const gaps = discs.map(disc => {
+        const box = disc.getBoundingClientRect();
+        return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) - box.width / 2;
+      });
+      const least = Math.min(...gaps);
+      return least <= reach ? discs[gaps.indexOf(least)].dataset.block : undefined;
+    };
+    drawing.onpointerover = drawing.onpointermove = event =>
+      light(/** @type {SVGElement} */ (event.target).dataset.block ?? nearest(event));
     drawing.onpointerleave = event => event.pointerType === "mouse" && light(undefined); // a finger leaves at once
   };
 

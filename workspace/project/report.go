@@ -213,6 +213,7 @@ func (r *reporter) whole(ctx context.Context) (*Report, error) {
 	if len(networks) == 0 {
 		return nil, analysis.InputErrorf("the workspace has no network to report on; `blockfit import` adds one")
 	}
+	slices.SortFunc(networks, func(a, b workspace.Version) int { return analysis.CompareNatural(a.Name, b.Name) })
 	all, err := r.Runs(ctx, workspace.RunFilter{Retracted: true})
 	if err != nil {
 		return nil, err
