@@ -17,6 +17,9 @@ const (
 	lastStep       = 200
 )
 
+// With terms and more effects than this, the path takes seconds, and so is followed loosely. The chosen step is still refined.
+const manyEffects = 2500
+
 func lambdaAt(lambdaMax float64, step int) float64 {
 	return lambdaMax * math.Pow(10, -float64(step)/stepsPerDecade)
 }
@@ -124,6 +127,9 @@ func newLasso(ctx context.Context, point *likelihood.Point, ml *mlFit) (*lasso, 
 		return nil, err
 	}
 	l.path = solver.NewPath(l.solver)
+	if m.TermCount > 0 && m.EffectCount > manyEffects {
+		l.path.Loosen()
+	}
 	for k, weight := range l.weights {
 		if weight > 0 {
 			l.lambdaMax = max(l.lambdaMax, math.Abs(l.solver.Score()[k])/weight)

@@ -34,6 +34,8 @@ type Solution struct {
 type tolerance struct {
 	// outer is a Newton step short enough to be the last: it leaves an error of half its square.
 	outer float64
+	// correction is the same for the steps after the first, if it is larger. They are short but for the lightest parameters.
+	correction float64
 	// inner is the error allowed in minimising a quadratic model, given the norm of its step.
 	inner func(step float64) float64
 }
@@ -41,9 +43,9 @@ type tolerance struct {
 var (
 	// exact minimises each model in full. The likelihood is nearly flat in a direction that runs to infinity, so a looser
 	// tolerance would overlook that direction.
-	exact = tolerance{1e-6, func(step float64) float64 { return max(1e-12, 1e-7*step) }}
+	exact = tolerance{outer: 1e-6, inner: func(step float64) float64 { return max(1e-12, 1e-7*step) }}
 	// inexact minimises each model only as far as the model itself is accurate. It is for the steps of a path.
-	inexact = tolerance{3e-4, func(step float64) float64 { return max(1e-8, 0.05*min(1, step*step)) }}
+	inexact = tolerance{outer: 3e-4, inner: func(step float64) float64 { return max(1e-8, 0.05*min(1, step*step)) }}
 )
 
 // New returns a solver whose model is built around start.
@@ -85,12 +87,12 @@ func (s *Solver) minimise(
 ) (Solution, error) {
 	const maxSteps, maxFlatSteps = 200, 3
 	flatSteps := 0
-	for range maxSteps {
+	for step := range maxSteps {
 		if err := s.model.minimise(ctx, penalty, tolerance.inner); err != nil {
 			return Solution{}, err
 		}
 		norm := s.model.stepNorm
-		if norm <= tolerance.outer {
+		if norm <= tolerance.outer || step > 0 && norm <= tolerance.correction {
 			s.problem.Constrain(s.model.x)
 			return s.solution(), nil
 		}

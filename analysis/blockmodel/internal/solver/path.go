@@ -18,18 +18,24 @@ type Path struct {
 
 // NewPath starts a path from where the solver is.
 func NewPath(s *Solver) *Path {
-	p := &Path{solver: s, tolerance: inexact}
-	p.misses = [2][]float64{make([]float64, len(s.centre)), make([]float64, len(s.centre))}
-	if len(s.problem.Coupled()) > 0 { // most steps change several zeros, and would take a third evaluation
-		p.tolerance.outer *= 10
-	}
+	p := &Path{solver: s, misses: [2][]float64{make([]float64, len(s.centre)), make([]float64, len(s.centre))}}
+	p.tolerance = p.usualTolerance()
 	return p
 }
 
-// Loosen allows errors of about 3e-5, or 5e-4 with coupled parameters.
+func (p *Path) usualTolerance() tolerance {
+	usual := inexact
+	if len(p.solver.problem.Coupled()) > 0 { // most steps change several zeros, and would take a third evaluation
+		usual.outer *= 10
+	}
+	return usual
+}
+
+// Loosen allows errors of about 5e-4 in the lightest parameters. That spares a third of the work, or more with many parameters.
 func (p *Path) Loosen() {
-	outer, inner := p.tolerance.outer, p.tolerance.inner
-	p.tolerance = tolerance{10 * outer, func(step float64) float64 { return max(outer/10, inner(step)) }}
+	usual := p.usualTolerance()
+	p.tolerance.outer, p.tolerance.correction = 10*usual.outer, 3e-2
+	p.tolerance.inner = func(step float64) float64 { return max(usual.outer/10, usual.inner(step)) }
 }
 
 // Next solves for the next penalty, to an error of about 1e-7 in the problem's Norm, or 1e-5 with coupled parameters.

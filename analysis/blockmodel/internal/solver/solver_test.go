@@ -88,16 +88,21 @@ func TestTheLassoSoftThresholds(t *testing.T) {
 
 func TestEveryStepOfAPathSoftThresholds(t *testing.T) {
 	problem := counts{y: []float64{50, 9, 3}}
-	s, err := New(t.Context(), problem, make([]float64, 3))
-	if err != nil {
-		t.Fatal(err)
-	}
-	path := NewPath(s)
-	for lambda := 49.0; lambda > 1e-3; lambda *= 0.9 {
-		got, err := path.Next(t.Context(), []float64{lambda, lambda, lambda})
-		for k, y := range problem.y {
-			if want := math.Log(max(1, y-lambda)); err != nil || math.Abs(got.Theta[k]-want) > 1e-7 {
-				t.Fatalf("at %v: got %v and %v, want %v in place %d", lambda, got.Theta, err, want, k)
+	for loose, tolerance := range map[bool]float64{false: 1e-7, true: 5e-4} {
+		s, err := New(t.Context(), problem, make([]float64, 3))
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := NewPath(s)
+		if loose {
+			path.Loosen()
+		}
+		for lambda := 49.0; lambda > 1e-3; lambda *= 0.9 {
+			got, err := path.Next(t.Context(), []float64{lambda, lambda, lambda})
+			for k, y := range problem.y {
+				if want := math.Log(max(1, y-lambda)); err != nil || math.Abs(got.Theta[k]-want) > tolerance {
+					t.Fatalf("at %v: got %v and %v, want %v in place %d", lambda, got.Theta, err, want, k)
+				}
 			}
 		}
 	}

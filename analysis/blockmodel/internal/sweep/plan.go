@@ -113,7 +113,9 @@ func (p *Plan) Place(predictor Predictor, site []int32, effect []float64) {
 	if p.window != best {
 		p.plan(site, effect, best)
 	}
-	p.sides[0].near.kept, p.sides[1].near.kept = false, false
+	for k := range p.sides {
+		p.sides[k].near.kept, p.sides[k].decay = false, p.sides[k].decay[:0]
+	}
 	size := len(p.Between)
 	p.kernel = analysis.Resized(p.kernel, max(1, p.degree)*size)
 	for at, eta := range p.Between {

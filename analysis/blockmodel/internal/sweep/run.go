@@ -75,11 +75,10 @@ type sweeper struct {
 	sums            []*Sum
 	byBlock, byPair []*Sum // those of them
 
-	amount            []float64 // in the plan's order
-	ofCell            []float64 // each cell's sum of amount factor^k; by cell, then power
-	running           []float64 // over the cells that have entered; see runningOf
-	origin            float64   // the running sums are of exp(slope (origin - position)), to each power
-	entering, reading exponential
+	amount  []float64 // in the plan's order
+	ofCell  []float64 // each cell's sum of amount factor^k; by cell, then power
+	running []float64 // over the cells that have entered; see runningOf
+	origins           // of the running sums
 
 	pointPowers []powers  // of the factors in the current cell, if some sum is by block
 	parts       []float64 // one link's series with each block
@@ -88,18 +87,28 @@ type sweeper struct {
 	_ [64]byte // keeps the two sides out of each other's cache lines
 }
 
-// An exponential keeps the powers of its last value, since many cells share a position.
-type exponential struct {
-	exponent float64
-	powers
+// origins are found in a plan's first run. The running sums are of exp(slope (origin - position)), to each power, and the origin
+// moves on before those overflow.
+type origins struct {
+	growth  []float64 // that factor, for the cell of each step
+	rescale []float64 // where the origin moves to a step's cell, the log of what the sums are multiplied by; else 0
+	decay   []float64 // exp(slope (position - origin) - mostAlong), when a step reads
 }
 
-func (e *exponential) of(exponent float64, degree int) *powers {
-	if exponent != e.exponent {
-		e.exponent = exponent
-		e.powers.set(math.Exp(exponent), degree)
+func (s *sweeper) findOrigins() {
+	const mostExponent = 16 // so that its powers are finite
+	p, origin, entered := s.plan, s.position(0), 0
+	s.growth, s.rescale, s.decay = s.growth[:0], s.rescale[:0], s.decay[:0]
+	for step := range p.cells {
+		for first := s.leave(step, entered); entered < first; entered++ {
+			exponent, rescale := p.Slope*(origin-s.position(entered)), 0.0
+			if exponent > mostExponent {
+				origin, exponent, rescale = s.position(entered), 0, -exponent
+			}
+			s.growth, s.rescale = append(s.growth, math.Exp(exponent)), append(s.rescale, rescale)
+		}
+		s.decay = append(s.decay, math.Exp(min(0, p.Slope*(s.position(step)-origin)-p.mostAlong)))
 	}
-	return &e.powers
 }
 
 // cell returns the number of the cell at a step of the sweep, which is also the step of a cell.
@@ -157,8 +166,10 @@ func (s *sweeper) reset(amount []float64) {
 		s.amount[at] = amount[q]
 	}
 	s.running = analysis.Zeroed(s.running, p.runningSums())
-	s.origin, s.byBlock, s.byPair = s.position(0), s.byBlock[:0], s.byPair[:0]
-	s.entering.exponent, s.reading.exponent = math.NaN(), math.NaN()
+	if len(s.decay) == 0 {
+		s.findOrigins()
+	}
+	s.byBlock, s.byPair = s.byBlock[:0], s.byPair[:0]
 	for _, sum := range s.sums {
 		sum.Point[s.side] = analysis.Zeroed(sum.Point[s.side], len(amount))
 		if sum.ByBlock {
@@ -194,24 +205,26 @@ func (s *sweeper) sumPowers(c *cell, sums []float64) {
 // enter adds the cell of a step to the running sums of its tier and of its block.
 func (s *sweeper) enter(step int) {
 	p, c, sums := s.plan, &s.plan.cells[s.cell(step)], s.powersOf(s.cell(step))
+	for row := 0; s.rescale[step] != 0 && row*len(p.tiers) < len(s.running); row++ {
+		floats.Scale(math.Exp(s.rescale[step]*float64(row%p.degree+1)), s.running[row*len(p.tiers):][:len(p.tiers)])
+	}
 	if !slices.ContainsFunc(sums, func(sum float64) bool { return sum != 0 }) {
 		return
 	}
-	const mostExponent = 16 // so that its powers are finite
-	exponent := p.Slope * (s.origin - s.position(step))
-	if exponent > mostExponent {
-		for row := range len(s.running) / len(p.tiers) {
-			floats.Scale(math.Exp(-exponent*float64(row%p.degree+1)), s.running[row*len(p.tiers):][:len(p.tiers)])
-		}
-		s.origin, exponent = s.position(step), 0
-	}
-	growth, profiles, stride := s.entering.of(exponent, p.degree), p.Profiles, p.degree*len(p.tiers)
+	profiles, stride := p.Profiles, p.degree*len(p.tiers)
 	ofAll, ofLevel := s.runningOf(anyLevel, 0), s.runningOf(c.Level, 0)
-	add := func(tier int, share float64) {
+	add := func(tier int, factor float64) {
 		power := 1.0
+		if len(p.Between) == 1 && s.scale == nil { // the kernel is 1
+			for k, sum := range sums[:p.tiers[tier].written] {
+				power *= factor
+				ofAll[k*len(p.tiers)+tier] += sum * power
+			}
+			return
+		}
 		for k, sum := range sums[:p.tiers[tier].written] {
-			power *= share
-			at, amount, kernel := k*len(p.tiers)+tier, sum*power*growth[k], s.kernel[k*len(p.Between)+c.Profile*profiles:]
+			power *= factor
+			at, amount, kernel := k*len(p.tiers)+tier, sum*power, s.kernel[k*len(p.Between)+c.Profile*profiles:]
 			for reader, apart := range kernel[:profiles] {
 				ofAll[reader*stride+at] += amount * apart
 				if p.Levels > 0 {
@@ -220,8 +233,8 @@ func (s *sweeper) enter(step int) {
 			}
 		}
 	}
-	add(c.tier, 1)
-	add(c.Block, p.tiers[c.tier].share)
+	add(c.tier, s.growth[step])
+	add(c.Block, s.growth[step]*p.tiers[c.tier].share)
 }
 
 // read adds to the points of a step's cell their series with the cells that have entered, and with their own.
@@ -229,7 +242,8 @@ func (s *sweeper) read(step int) {
 	p, number := s.plan, s.cell(step)
 	c, detailed := &p.cells[number], len(s.byBlock)+len(s.byPair) > 0
 	t, ofAll, ofLevel := &p.tiers[c.tier], s.runningOf(anyLevel, c.Profile), s.runningOf(c.Level, c.Profile)
-	decay := s.reading.of(min(0, p.Slope*(s.position(step)-s.origin)-p.mostAlong), p.degree)
+	var decay powers
+	decay.set(s.decay[step], t.reads)
 	if len(s.byBlock) > 0 {
 		s.pointPowers = analysis.Resized(s.pointPowers, c.to-c.from)
 		for at, factor := range p.factor[c.from:c.to] {
