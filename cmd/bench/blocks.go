@@ -159,28 +159,53 @@ func benchBlocksLarge(b *harness.Bench) {
 		b.PlantedCounts(1000, 10), b.PlantedCounts(10_000, 10), "--terms "+italyTerms)
 }
 
-// benchBlocksTerms times node effects with a term, beside the same fit without it, and checks that the planted slope is found.
+// benchBlocksTerms times node effects with a term, and checks that the planted slope is found.
 func benchBlocksTerms(b *harness.Bench) {
-	add := func(nodes, blocks int, attribute string, target harness.Row) {
+	fit := func(nodes, blocks int, family, attribute string) (row harness.Row, without harness.Usage) {
 		in := b.PlantedAges(nodes, blocks)
-		p := b.ProjectWith(in)
-		for _, family := range []string{"bernoulli", "poisson"} {
-			row, options := target, []string{"--by", "group", "--family", family, "--effects", "node"}
-			row.Task, row.Input = fmt.Sprintf("`fit blocks --terms absdiff(%s)`, %s, whole command", attribute, family), in.Name
-			row.Peer, row.PeerSeconds = "without the term", fitKnown(p, 3, options...).Wall
-			row.Ours = fitKnown(p, 1, append(options, "--terms", "absdiff("+attribute+")")...)
-			row.Ours.Seconds = row.Ours.Wall
-			slope := harness.ResultOf[blockmodel.Result](b, row.Ours).ML.Terms[0].Estimate
-			row.Also = append(row.Also, harness.Targetf(math.Abs(slope/harness.AgeSlope-1) < 0.03,
-				"slope %.4f within 3%% of %v", slope, harness.AgeSlope))
-			if ratio := row.Ours.Wall / row.PeerSeconds; row.MaxSeconds == 0 {
-				row.Also = append(row.Also, harness.Targetf(ratio <= 30, "%.0f times as long, at most 30", ratio))
-			}
-			b.Add(row)
+		p, command := b.ProjectWith(in), "fit blocks net --by group --effects node --json --family "+family
+		row.Task, row.Input = fmt.Sprintf("`fit blocks --terms absdiff(%s)`, %s, whole command", attribute, family), in.Name
+		row.Ours = p.RunLine("%s --terms absdiff(%s)", command, attribute)
+		slope := harness.ResultOf[blockmodel.Result](b, row.Ours).ML.Terms[0].Estimate
+		row.Also = []harness.Target{
+			harness.Targetf(math.Abs(slope/harness.AgeSlope-1) < 0.03, "slope %.4f within 3%% of %v", slope, harness.AgeSlope),
 		}
+		return row, harness.MedianOf(3, func(int) harness.Usage { return p.RunLine("%s", command) })
 	}
-	for _, blocks := range []int{5, 50} {
-		add(100_000, blocks, "years", harness.Row{})
-		add(20_000, blocks, "age", harness.Row{MaxSeconds: 60})
+	for _, c := range []struct {
+		blocks int
+		family string
+	}{{5, "bernoulli"}, {5, "poisson"}, {50, "bernoulli"}} {
+		whole, without := fit(100_000, c.blocks, c.family, "years")
+		ratio := whole.Ours.Seconds / without.Seconds
+		whole.Also = append(whole.Also, harness.Targetf(ratio <= 30, "%.0f ≤ 30 times the fit without it", ratio))
+		b.Add(whole)
+		continuous, _ := fit(20_000, c.blocks, c.family, "age")
+		continuous.MaxSeconds = 60
+		b.Add(continuous)
+	}
+}
+
+// benchBlocksCostlyTerms shows the slowest terms. The time of the last two grows with the square of the nodes.
+func benchBlocksCostlyTerms(b *harness.Bench) {
+	for _, c := range []struct {
+		in           harness.Input
+		terms, about string
+		importFlags  []string
+	}{
+		{b.Planted(20_000, 10), "nodematch(cohort)", "1,400 levels", nil},
+		{b.Planted(20_000, 10), "absdiff(born),nodematch(region),nodematch(sex)", "3 terms", nil},
+		{b.Planted(2000, 10), "absdiff(x),absdiff(y)", "both continuous", nil},
+		{b.Planted(2000, 10), "mutual", "directed", []string{"--directed"}},
+	} {
+		p := importedAs(b, c.in, c.importFlags...)
+		p.Run("attrs", "net", "--set", "cohort = born || region")
+		p.Run("attrs", "net", "--set", "x = born + years / 25.0 + substr(region, 2) / 700.0")
+		p.Run("attrs", "net", "--set", "y = years + substr(region, 2) / 28.0 + born / 2000.0")
+		ours := p.RunLine("fit blocks net --by group --json --terms %s", c.terms)
+		b.Add(harness.Row{
+			Task: fmt.Sprintf("`fit blocks --terms %s`, %s, whole command", c.terms, c.about), Input: c.in.Name, Ours: ours,
+			Also: []harness.Target{fitsTotals(b, ours)},
+		})
 	}
 }

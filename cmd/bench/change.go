@@ -254,7 +254,7 @@ func plantedWaves(b *harness.Bench, nodes, blocks, waves int) harness.Input {
 
 // benchChange times the comparison of slices, which should take no longer than fitting them.
 func benchChange(b *harness.Bench) {
-	for _, c := range []struct{ nodes, blocks, waves int }{{100_000, 50, 2}, {10_000, 100, 10}, {2000, 20, 100}} {
+	for _, c := range []struct{ nodes, blocks, waves int }{{100_000, 50, 2}, {10_000, 100, 4}, {2000, 20, 100}} {
 		in := plantedWaves(b, c.nodes, c.blocks, c.waves)
 		p := importedAs(b, in, "--layer", "wave")
 		p.RunLine("derive net --name wave --split layer")

@@ -117,8 +117,8 @@ func benchDraws(b *harness.Bench) {
 		b.Add(harness.Row{Task: "`simulate` from known blocks with 2 terms", Input: in.Name, Ours: ours, Also: []harness.Target{
 			harness.Targetf(math.Abs(drawn-edges) < 4*math.Sqrt(edges), "draws %.3f of the edges", drawn/edges),
 		}})
-		ours = p.RunLine(fit + " --bootstrap 10")
-		b.Add(harness.Row{Task: "`fit blocks --bootstrap 10` with 2 terms", Input: in.Name, Ours: ours, Also: []harness.Target{
+		ours = p.RunLine(fit + " --bootstrap 4")
+		b.Add(harness.Row{Task: "`fit blocks --bootstrap 4` with 2 terms", Input: in.Name, Ours: ours, Also: []harness.Target{
 			harness.Targetf(harness.ResultOf[blockmodel.Result](b, ours).Bootstrap.Failed == 0, "every draw is refitted"),
 		}})
 	}

@@ -18,6 +18,7 @@ func studies() []harness.Study {
 		{Name: "blocks-studies/bootstrap", Run: studyBootstrap},
 		{Name: "blocks-studies/criteria", Run: studyCriteria},
 		{Name: "blocks-studies/dispersion", Run: studyDispersion},
+		{Name: "blocks/costly-terms", Run: benchBlocksCostlyTerms},
 		{Name: "blocks/directed", Run: benchBlocksDirected},
 		{Name: "blocks/large", Run: benchBlocksLarge},
 		{Name: "blocks/large-shapes", Run: benchBlocksLargeShapes},
