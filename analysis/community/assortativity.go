@@ -61,6 +61,8 @@ type Mixing struct {
 	Groups       []Community       `json:"groups"`
 	Matrix       [][]float64       `json:"mixing"` // kappa, with rows as sources; nil beyond MaxMixingGroups
 	Warnings     analysis.Warnings `json:"warnings,omitempty"`
+
+	permutedReach float64 // the furthest that a permutation was from their mean
 }
 
 // withoutErrors is a Mixing that has no standard error or interval yet.
@@ -195,6 +197,7 @@ func (m *Mixing) test(permuted []float64) {
 		return
 	}
 	m.PermutedMean = analysis.Float(stat.Mean(permuted, nil))
+	m.permutedReach = max(floats.Max(permuted)-float64(m.PermutedMean), float64(m.PermutedMean)-floats.Min(permuted))
 	all := append(permuted, m.Assortativity)
 	share := func(statistic func(r float64) float64) analysis.Float {
 		count := 0

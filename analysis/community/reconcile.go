@@ -49,3 +49,18 @@ func (r *Result) Reconcile(net *network.Network, options Options, rewirings *int
 	r.Baseline = r.baselineOf(modularities, quick)
 	return nil
 }
+
+// Reconcile takes the p-values of a stored test, as far as other permutations could have given them. See [analysis.Accept].
+func (m *Mixing) Reconcile(stored *Mixing) {
+	const standardErrors, outOfReach = 5, 2
+	if m.Permutations >= 99 && math.Abs(m.Assortativity-float64(m.PermutedMean)) > outOfReach*m.permutedReach {
+		return // no others would come near the coefficient either
+	}
+	accept := func(stored, fresh analysis.Float) analysis.Float {
+		p, n := float64(stored+fresh)/2, float64(m.Permutations+1)
+		return analysis.Accept(stored, fresh, standardErrors*math.Sqrt(2*p*(1-p)/n))
+	}
+	m.PValue = accept(stored.PValue, m.PValue)
+	m.PHigher = accept(stored.PHigher, m.PHigher)
+	m.PLower = accept(stored.PLower, m.PLower)
+}

@@ -42,7 +42,7 @@ func (*Assortativity) Revisions() []Revision {
 	}, {
 		Algorithm: 3,
 		Change:    "a seed gives other permutations",
-		Alters:    []string{"p_value", "p_higher", "p_lower", "permuted_mean"},
+		Alters:    []string{"permuted_mean"},
 	}}
 }
 
@@ -124,4 +124,9 @@ func (m *Assortativity) Fit(ctx context.Context, in *Inputs) error {
 			absent, strings.Join(m.Options.By, " or "), in.Network.EdgeCount()-net.EdgeCount())
 	}
 	return err
+}
+
+func (m *Assortativity) Reconcile(_ context.Context, stored *Run) error {
+	m.Result.Reconcile(stored.Model.(*Assortativity).Result)
+	return nil
 }

@@ -45,7 +45,7 @@ func (*Communities) Revisions() []Revision {
 		Algorithm: 3,
 		Change: "the search and the rewirings take other random steps, and the default test of a network of over 1,000 edges " +
 			"uses a quick search",
-		Alters: []string{""},
+		Alters: []string{"baseline", "warnings"},
 	}}
 }
 

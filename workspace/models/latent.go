@@ -42,7 +42,7 @@ func (*Latent) Revisions() []Revision {
 		{
 			Algorithm: 4,
 			Change:    "the search samples the dyads in another way, and MCMC has cheaper trajectories and lets nodes jump",
-			Alters:    []string{"starts", "approximation"},
+			Alters:    []string{"approximation"},
 			AltersIn: func(old *Run, _ Model) []string {
 				m := old.Model.(*Latent)
 				if choseItsMap(old) || m.Result.Approximation != nil && !m.Result.Approximation.Exact {

@@ -27,7 +27,7 @@ func (*SBM) Revisions() []Revision {
 		Algorithm: 2, Change: "a new fit is nested and models the weights, while this run stays flat",
 		Model: `{"flat": true}`, Alters: []string{"nested", "warnings"},
 	}, {
-		Algorithm: 3, Change: "the search takes a shorter path, and so can end in other blocks", Alters: []string{""},
+		Algorithm: 3, Change: "the search takes another path, and so can end in other blocks", Alters: []string{"warnings"},
 	}}
 }
 
