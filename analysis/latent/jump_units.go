@@ -32,11 +32,12 @@ const (
 // unitsOf lists the nodes and the clusters that may jump. The more edges a node has, the less often it would.
 func unitsOf(net *network.Network, ties [][]int32) (units []unit) {
 	const mostEdges, clusterOffers = 31, 3
+	need := min(1, 0.3+float64(len(ties))/1000) // trajectories carry the nodes of a small network well; see setMasses
 	clusters := make([]int32, len(ties))
 	for i, own := range ties {
 		clusters[i] = int32(i)
 		if len(own) <= mostEdges {
-			units = append(units, newUnit([]int32{int32(i)}, ties, min(1, 3/float64(len(own)))))
+			units = append(units, newUnit([]int32{int32(i)}, ties, need*min(1, 3/float64(len(own)))))
 		}
 	}
 	for range largestCluster { // the least label spreads; a larger set may end in pieces, which serve too
@@ -49,7 +50,7 @@ func unitsOf(net *network.Network, ties [][]int32) (units []unit) {
 	}
 	for _, members := range partition.Members(clusters) {
 		if len(members) > 1 && len(members) <= largestCluster {
-			units = append(units, newUnit(members, ties, clusterOffers))
+			units = append(units, newUnit(members, ties, need*clusterOffers))
 		}
 	}
 	return units

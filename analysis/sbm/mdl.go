@@ -153,8 +153,11 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 	c.spread = pair[1].best.length - pair[0].best.length
 	rounds := c.laterRounds(g, options.Effort, c.spread/(pair[0].best.length+g.FixedCost(corrected)))
 	progress.Expect(len(pair) * rounds)
-	c.apart.unfinished = rounds > 0
-	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
+	// Until a search from afresh has matched the best, a small graph gets more rounds.
+	const matching = 0.1 // nats
+	matched, spare := c.spread < matching, spareRounds(g)
+	for round := 1; (round <= rounds || !matched && round <= spare) && ctx.Err() == nil; round++ {
+		c.apart.unfinished = true
 		leader := pair[0].found()
 		together(func(i int, s *search) {
 			switch own := s.best.labels; {
@@ -176,6 +179,8 @@ func (c *candidate) minimise(ctx context.Context, g *description.Graph, options 
 				}
 			}
 		})
+		improved := pair[0].best.length < leader.length-matching
+		matched = !improved && (matched || round%2 == 0 && pair[1].best.length < leader.length+matching)
 	}
 	if ctx.Err() == nil {
 		c.keep(g, pair[0].found())
@@ -208,6 +213,9 @@ func (c *candidate) laterRounds(g *description.Graph, effort int, gap float64) i
 	}
 	return rounds
 }
+
+// spareRounds is how many rounds take some hundredths of a second.
+func spareRounds(g *description.Graph) int { return min(12_000/g.Work(), 9) }
 
 // start finds a first good partition, by merging many small blocks.
 func (s *search) start(blocks int, parity bool) {
