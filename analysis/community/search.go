@@ -76,6 +76,11 @@ func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 	progress.Add(1)
 	labels, apart = e.begin(first, (*searcher).leiden, attempts)
 	e.moveNodes(g, labels, untilStable, 1)
+	alike := g.large() && partition.Cross(apart[0], apart[1]).ARI() > alikeStarts
+	if alike && g.unweighted && len(g.links) >= firmDegree*g.nodes() {
+		labels, _ = g.connectedParts(labels)
+		return labels, apart
+	}
 	best := candidate{labels, g.quality(labels)}
 	for round := 0; e[0].ctx.Err() == nil; round++ {
 		passes := 1 + 2*analysis.OneIf(round >= freshRounds)
@@ -93,12 +98,20 @@ func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 		previous := best.quality
 		best = e.combine(g, (*searcher).leiden, parents, attempts)
 		progress.Add(passes)
-		if best.quality-previous < leastRise(round) {
+		if best.quality-previous < leastRise(round) || alike && best.quality-previous < slightRise {
 			break
 		}
 	}
 	return e.finish(g, best.labels), apart
 }
+
+// Where the two starts on a large graph are alike, the communities are clear, and rounds only move small groups of loosely tied
+// nodes. One round finds those. Among nodes of many edges there are none, and rounds were seen to gain under 1e-4.
+const (
+	alikeStarts = 0.995 // adjusted Rand index
+	slightRise  = 1e-3
+	firmDegree  = 16 // on average
+)
 
 // restart makes a fresh start. A large graph is grouped anew, unless it is so huge that this would outlast a Leiden pass.
 func (s *searcher) restart(g *graph, first level, attempt int) (labels []int32) {
