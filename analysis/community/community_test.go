@@ -333,3 +333,18 @@ func TestManyIsolatesChangeNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestRenumberingKeepsEveryQuality(t *testing.T) {
+	random := analysis.Random(6, 0)
+	for _, weighted := range []bool{false, true} {
+		g := searchGraph(t.Context(), draw(random, 101, true, weighted, planted(10, 0.6, 0.1)), DefaultOptions())
+		order, place, labels, moved := singletons(101), make([]int32, 101), make([]int32, 101), make([]int32, 101)
+		shuffle(order, random)
+		for k, i := range order {
+			place[i], labels[i], moved[k] = int32(k), i/10, i/10
+		}
+		if got, want := g.renumbered(order, place).quality(moved), g.quality(labels); math.Abs(got-want) > 1e-12 {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

@@ -190,6 +190,28 @@ func (g *graph) subgraphs(labels []int32, members [][]int32) []*graph {
 	return parts
 }
 
+// renumbered returns a copy in which node order[k] is node k, and so node i is place[i]. The null model must be a product.
+func (g *graph) renumbered(order, place []int32) *graph {
+	r := *g
+	r.offsets, r.links, r.strength = make([]int, len(g.offsets)), make([]int32, len(g.links)), make([]strength, g.nodes())
+	if !g.unweighted {
+		r.weights = make([]float32, len(g.weights))
+	}
+	for k, i := range order {
+		r.offsets[k+1], r.strength[k] = r.offsets[k]+len(g.neighbours(i)), g.strength[i]
+	}
+	inHalves(g, func(task int) {
+		for n, k := range half(place, task) {
+			neighbours, weights := g.row(int32(task*len(place)/2 + n))
+			project(r.neighbours(k), neighbours, place)
+			if !g.unweighted {
+				copy(r.weights[r.offsets[k]:], weights)
+			}
+		}
+	})
+	return &r
+}
+
 // connectedParts labels the connected pieces of each block of a partition, in the order of their first nodes. It is
 // union-find, with the least node of a piece as its root. A node stops following its links once it has reached the first
 // node of its block: a link that both its ends pass over joins nothing new.

@@ -60,27 +60,45 @@ func (e ensemble) louvain(g *graph) (labels []int32, apart [][]int32) {
 	return e.finish(g, labels), apart
 }
 
+// leidenAttempts is the most that each member makes when Leiden's method combines two partitions.
+const leidenAttempts = 4
+
 // leiden begins as louvain does, and then works in rounds until modularity stops rising. In a round each member
 // improves the best partition by Leiden passes, and their results are combined. In the first rounds one member makes
 // a fresh start instead. A network that needs more rounds than those has weak structure, on which progress is slow
 // but steady, so later rounds make more passes and need a smaller rise.
 func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
-	const (
-		freshRounds = 3
-		attempts    = 4
-	)
 	progress := analysis.ProgressOf(e[0].ctx)
 	progress.Advise("%s would shorten it", optionMethod.Set(string(Louvain)))
 	progress.Expect(3) // this level and two passes
 	first := e.firstLevel(g)
 	progress.Add(1)
-	labels, apart = e.begin(first, (*searcher).leiden, attempts)
+	labels, apart = e.begin(first, (*searcher).leiden, leidenAttempts)
 	e.moveNodes(g, labels, untilStable, 1)
 	alike := g.large() && partition.Cross(apart[0], apart[1]).ARI() > alikeStarts
 	if alike && g.unweighted && len(g.links) >= firmDegree*g.nodes() {
 		labels, _ = g.connectedParts(labels)
 		return labels, apart
 	}
+	if g.nodes() <= mostWeighed {
+		return e.rounds(g, first, labels, alike), apart
+	}
+	// With the nodes of each community together, most of what a pass looks up is in the cache.
+	order := slices.Concat(partition.Members(labels)...)
+	place := make([]int32, len(order))
+	for k, i := range order {
+		place[i] = int32(k)
+	}
+	inOrder := func(ofNodes []int32) []int32 { return level{groups: order}.expand(ofNodes) }
+	found := e.rounds(g.renumbered(order, place), level{inOrder(first.groups), first.coarse}, inOrder(labels), alike)
+	project(labels, place, found)
+	return labels, apart
+}
+
+// rounds are those of [ensemble.leiden].
+func (e ensemble) rounds(g *graph, first level, labels []int32, alike bool) []int32 {
+	const freshRounds = 3
+	progress := analysis.ProgressOf(e[0].ctx)
 	best := candidate{labels, g.quality(labels)}
 	for round := 0; e[0].ctx.Err() == nil; round++ {
 		passes := 1 + 2*analysis.OneIf(round >= freshRounds)
@@ -96,13 +114,13 @@ func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 			return labels
 		})
 		previous := best.quality
-		best = e.combine(g, (*searcher).leiden, parents, attempts)
+		best = e.combine(g, (*searcher).leiden, parents, leidenAttempts)
 		progress.Add(passes)
-		if best.quality-previous < leastRise(round) || alike && best.quality-previous < slightRise {
+		if best.quality-previous < leastRise(g, round) || alike && best.quality-previous < slightRise {
 			break
 		}
 	}
-	return e.finish(g, best.labels), apart
+	return e.finish(g, best.labels)
 }
 
 // Where the two starts on a large graph are alike, the communities are clear, and rounds only move small groups of loosely tied
@@ -130,10 +148,13 @@ func (s *searcher) restart(g *graph, first level, attempt int) (labels []int32) 
 }
 
 // leastRise is the rise in modularity that a round must bring for there to be another. One poor round
-// may be bad luck, so the first is the last only if it finds next to nothing.
-func leastRise(round int) float64 {
-	if round == 0 {
+// may be bad luck, so the first is the last only if it finds next to nothing. Where a round takes a second, it must repay that.
+func leastRise(g *graph, round int) float64 {
+	switch {
+	case round == 0:
 		return 1e-5
+	case g.huge():
+		return 3e-4
 	}
 	return 2e-4 / float64(1+round*round/4)
 }
