@@ -35,9 +35,9 @@ func benchLeiden(b *harness.Bench) {
 	c.run(b, 5, b.Real("lastfm"))
 	c.speedup, c.whole = 2, true
 	c.run(b, 3, b.Real("pages"), b.LFR(100_000))
-	for _, input := range communityShapes(b, 50_000) {
-		c.run(b, 1, input)
-	}
+	shapes := communityShapes(b, 50_000)
+	c.run(b, 1, shapes[:2]...) // on these the peer takes many seconds
+	c.run(b, 3, shapes[2:]...)
 }
 
 func benchLouvain(b *harness.Bench) {
@@ -105,7 +105,8 @@ func benchMajority(b *harness.Bench) {
 
 func benchBetweenness(b *harness.Bench) {
 	c := communityCase{method: "betweenness", peer: "igraph edge betweenness", speedup: 2}
-	c.run(b, 1, b.Real("football"), b.Planted(200, 5))
+	c.run(b, 5, b.Real("football"))
+	c.run(b, 1, b.Planted(200, 5))
 }
 
 // searchAndTest runs a fit, and takes as its time the search with its checks and its test against chance.
@@ -135,12 +136,7 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 		})
 		slices.Sort(modularities)
 		q := modularities[seeds/2]
-		repeats := 0
-		if test := harness.ResultOf[community.Result](b, ours).Baseline; test.Quick == nil {
-			repeats = len(test.Modularities)
-		}
-		script := b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds), strconv.Itoa(repeats))
-		peer := harness.Decode[found](b, script)
+		peer := harness.Decode[found](b, b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds)))
 		quality := harness.Targetf(q >= peer.Modularity-c.slack-1e-12, "Q %.5f against %.5f", q, peer.Modularity)
 		b.Add(harness.Row{
 			Task: task, Input: input.Name, Ours: ours,
@@ -178,8 +174,8 @@ func benchCommunitiesAtScale(b *harness.Bench) {
 	b.Growth(row, b.Small(), b.Large(), func(in harness.Input) harness.Usage {
 		return b.ProjectWith(in).Run("compare", "attr:group", "attr:born")
 	})
-	b.Note("Times of `fit communities` include its checks and its test against chance, which the peers do not make, " +
-		"except that igraph repeats its edge betweenness on as many rewirings. A peer's time leaves out starting and reading.")
+	b.Note("Times of `fit communities` include its checks and its test against chance, which the peers do not make. " +
+		"A peer's time also leaves out starting and reading.")
 }
 
 // studyChance measures how often networks without groups are said to have communities, or groups.
