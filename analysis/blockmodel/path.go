@@ -17,8 +17,9 @@ const (
 	lastStep       = 200
 )
 
-// With terms and more effects than this, the path takes seconds, and so is followed loosely. The chosen step is still refined.
-const manyEffects = 2500
+// With terms and more kinds of node than this, the path takes seconds, and so is followed loosely. The chosen step is still
+// solved to full precision.
+const manyKinds = 2500
 
 func lambdaAt(lambdaMax float64, step int) float64 {
 	return lambdaMax * math.Pow(10, -float64(step)/stepsPerDecade)
@@ -127,7 +128,7 @@ func newLasso(ctx context.Context, point *likelihood.Point, ml *mlFit) (*lasso, 
 		return nil, err
 	}
 	l.path = solver.NewPath(l.solver)
-	if m.TermCount > 0 && m.EffectCount > manyEffects {
+	if m.TermCount > 0 && len(m.Kinds.Size) > manyKinds {
 		l.path.Loosen()
 	}
 	for k, weight := range l.weights {

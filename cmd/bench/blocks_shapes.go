@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,10 +66,10 @@ func benchBlocksDirected(b *harness.Bench) {
 	} {
 		ours := fitKnown(importedAs(b, c.in, "--directed"), 3, "--by", "group", "--family", c.family, "--effects", "node")
 		var seconds, logLik float64
-		peer := b.R(b.Shared("peers/directed.R"), c.in.Edges, c.in.Nodes, "group", c.peer)
+		r := harness.ResultOf[blockmodel.Result](b, ours)
+		peer := b.R(b.Shared("peers/directed.R"), c.in.Edges, withoutOneNodeBlocks(b, c.in.Nodes, r), "group", c.peer)
 		_, err := fmt.Sscan(string(peer.Stdout), &seconds, &logLik)
 		b.Check(err)
-		r := harness.ResultOf[blockmodel.Result](b, ours)
 		b.Add(harness.Row{
 			Task:  "`fit blocks`, directed, " + c.family + ", node effects",
 			Input: fmt.Sprintf("%s, %d blocks", c.in.Name, r.Blocks),
@@ -76,6 +77,21 @@ func benchBlocksDirected(b *harness.Bench) {
 			Also: []harness.Target{reachesMaximum(r.ML, logLik)},
 		})
 	}
+}
+
+// withoutOneNodeBlocks copies a node table without the nodes that a fit left out for that reason, which the peer would fit.
+func withoutOneNodeBlocks(b *harness.Bench, nodes string, r blockmodel.Result) string {
+	text, err := os.ReadFile(nodes)
+	b.Check(err)
+	rows := strings.Fields(string(text))
+	for _, out := range r.LeftOut {
+		if out.Reason == blockmodel.OneNodeBlock {
+			rows = slices.DeleteFunc(rows, func(row string) bool { return slices.Contains(out.Nodes, strings.Split(row, ",")[0]) })
+		}
+	}
+	path := filepath.Join(b.TempDir(), "nodes.csv")
+	b.WriteFile(path, func(w io.Writer) { fmt.Fprintln(w, strings.Join(rows, "\n")) })
+	return path
 }
 
 // reachesMaximum checks a fit against a peer's that gives the empty pairs the mean 0. Ours gives them pseudo-counts. Those cost
@@ -90,7 +106,7 @@ func reachesMaximum(ml blockmodel.Estimates, maximum float64) harness.Target {
 	}
 	gap := maximum - ml.LogLik - pseudo
 	return harness.Targetf(-rounding < gap && gap < rounding+pseudo,
-		"log-likelihood %.2f below the peer's, at most the %.0f pseudo-counts of empty pairs", gap, pseudo)
+		"log-likelihood %.2f from the peer's, at most the %.0f pseudo-counts of empty pairs", math.Abs(gap), pseudo)
 }
 
 // plantedModes is a planted network with ten edges for each node, all between its even and its odd nodes.
