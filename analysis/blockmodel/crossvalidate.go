@@ -65,7 +65,7 @@ func scoreFold(
 	analysis.ProgressOf(ctx).Begin("", mlWork+len(lambdas))
 	spec, whole := m.Spec, cmp.Or(m.Visible, m.Dyads)
 	spec.Visible = whole.Hiding(holdout)
-	training, err := likelihood.NewModel(ctx, spec)
+	training, err := newLikelihood(ctx, spec, settings)
 	if err != nil {
 		return nil, Refits{}, err
 	}

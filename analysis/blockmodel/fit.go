@@ -110,11 +110,15 @@ func fitSample(ctx context.Context, s *sample, o Options, purpose purpose) (*fit
 	if err != nil {
 		return nil, err
 	}
-	f.model, err = likelihood.NewModel(ctx, spec)
+	f.model, err = newLikelihood(ctx, spec, f.mlSettings(purpose))
 	if err != nil {
 		return nil, err
 	}
 	return f, f.estimate(ctx, purpose)
+}
+
+func (f *fit) mlSettings(purpose purpose) mlSettings {
+	return mlSettings{separation: f.options.Separation, purpose: purpose, count: f.scale.firstCount(f.options)}
 }
 
 // estimate takes the steps that follow the making of the model.
@@ -125,7 +129,7 @@ func (f *fit) estimate(ctx context.Context, purpose purpose) error {
 			return err
 		}
 	}
-	settings := mlSettings{separation: o.Separation, purpose: purpose, count: f.scale.firstCount(o)}
+	settings := f.mlSettings(purpose)
 	fitting, finish := analysis.Part(ctx, mlWork)
 	at, err := f.fitMLAndDispersion(fitting, &settings)
 	finish()

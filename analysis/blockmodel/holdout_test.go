@@ -35,37 +35,56 @@ func eachDyad(m *likelihood.Model, visit func(i, j int32, y float64, hidden bool
 	}
 }
 
-// The exact fit to the visible dyads has scores of zero there.
 func TestARefitIsNearlyTheFitToTheVisibleDyads(t *testing.T) {
 	eachModel(t, mixedArcs(t), []string{"absdiff(age)"}, func(t *testing.T, net *network.Network, o Options) {
-		o.Holdout = oneOfFive
-		f := internalFit(t, net, o)
-		m, at := f.model, f.model.At(t.Context(), f.ml.full.theta)
-		score, variance := m.Vector(), m.Vector()
-		eachDyad(m, func(i, j int32, y float64, hidden bool) {
-			if hidden {
-				return
-			}
-			mean, w, _ := at.Dyad(i, j)
-			add := func(k int, x float64) {
-				score[k] += x * (y - mean)
-				variance[k] += x * x * w
-			}
-			add(int(m.Classes.Of[i]), 1)
-			add(int(m.Classes.Of[j]), 1)
-			add(m.EffectCount, m.Covariates.Predictor(i, j, []float64{1, 0}))
-			add(m.EffectCount+m.TermCount+m.PairOf(i, j), 1)
-		})
-		for k := range score {
-			near(t, "a score", score[k], 0, 0.3*math.Sqrt(variance[k]+1))
-		}
+		checkVisibleScores(t, net, o, 0.3)
 	})
+}
+
+// The network is sparse, but nearly all classmates are tied.
+func TestARefitKnowsTheDyadsThatTermsMakeLikely(t *testing.T) {
+	const classes = 39
+	net := arcsOf(t, 2, 3*classes, 1, func(i, j int) float64 {
+		return []float64{0.005, 0.9}[analysis.OneIf(i%classes == j%classes)]
+	})
+	net = withNumbers(net, "class", func(i int) float64 { return float64(i % classes) })
+	classmates := net.FilterEdges(func(e network.Edge) bool { return e.Source%classes == e.Target%classes }).Undirected()
+	for _, term := range []string{"nodematch(class)", "edgecov(classmates)"} {
+		o := Options{By: byTeam, Family: Bernoulli, Terms: []string{term}}
+		o.Networks = map[string]*network.Network{"classmates": classmates}
+		checkVisibleScores(t, net, o, 0.6) // a node that lost all its edges is given half of one
+	}
+}
+
+// The exact fit to the visible dyads has scores of zero there.
+func checkVisibleScores(t *testing.T, net *network.Network, o Options, tolerance float64) {
+	o.Holdout = oneOfFive
+	f := internalFit(t, net, o)
+	m, at := f.model, f.model.At(t.Context(), f.ml.full.theta)
+	score, variance := m.Vector(), m.Vector()
+	eachDyad(m, func(i, j int32, y float64, hidden bool) {
+		if hidden {
+			return
+		}
+		mean, w, _ := at.Dyad(i, j)
+		add := func(k int, x float64) {
+			score[k] += x * (y - mean)
+			variance[k] += x * x * w
+		}
+		add(int(m.Classes.Of[i]), 1)
+		add(int(m.Classes.Of[j]), 1)
+		add(m.EffectCount, m.Covariates.Predictor(i, j, []float64{1, 0}))
+		add(m.EffectCount+m.TermCount+m.PairOf(i, j), 1)
+	})
+	for k := range score {
+		near(t, "a score", score[k], 0, tolerance*math.Sqrt(variance[k]+1))
+	}
 }
 
 func TestHiddenDyadsHaveNoSay(t *testing.T) {
 	net := mixedArcs(t)
 	emptied := net.Within(net.Dyads().Hiding(oneOfFive))
-	for _, o := range append(allModels(), allModels("mutual")[:2]...) {
+	for _, o := range append(allModels(), allModels("mutual", "absdiff(age)")[:2]...) {
 		o.Holdout, o.Criteria, o.Folds = oneOfFive, []Criterion{CV}, 2
 		if !reflect.DeepEqual(mustFit(t, net, o), mustFit(t, emptied, o)) {
 			t.Errorf("the %s fit with %s effects and the terms %v depends on the hidden edges", o.Family, o.Effects, o.Terms)
@@ -95,7 +114,7 @@ func TestTheFoldsAreScoredOnTheirHiddenDyads(t *testing.T) {
 			}
 			spec := f.model.Spec
 			spec.Visible = spec.Dyads.Hiding(holdout)
-			m, _ := likelihood.NewModel(t.Context(), spec)
+			m, _ := newLikelihood(t.Context(), spec, settings)
 			ml, at, _ := fitML(t.Context(), m, settings)
 			l, _ := newLasso(t.Context(), at, ml)
 			for step, lambda := range lambdas {

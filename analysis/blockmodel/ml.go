@@ -39,6 +39,23 @@ type maximiser struct {
 	unbounded bool // some fit of a refit ran to infinity
 }
 
+// newLikelihood reduces a spec. With held-out dyads and covariates, that takes a first fit, which says which dyads are likely.
+func newLikelihood(ctx context.Context, spec likelihood.Spec, settings mlSettings) (*likelihood.Model, error) {
+	spec.Likely = nil
+	m, err := likelihood.NewModel(ctx, spec)
+	if err != nil || !m.HasHidden() || len(m.Covariates.Numerics)+len(m.Covariates.Factors) == 0 {
+		return m, err
+	}
+	fitting, finish := analysis.Part(ctx, 0)
+	defer finish()
+	_, at, err := fitStatistics(fitting, m, settings)
+	if err != nil {
+		return nil, err
+	}
+	spec.Likely = at.LikelyDyads()
+	return likelihood.NewModel(ctx, spec)
+}
+
 // fitML also returns the point at which the standard errors are taken. Held-out dyads are filled in from the fit, which is
 // repeated until they settle.
 func fitML(ctx context.Context, m *likelihood.Model, settings mlSettings) (*mlFit, *likelihood.Point, error) {

@@ -21,7 +21,7 @@
 //   - A kind is the nodes of one class and stratum that also have the same gaps: pairs that the sums count though they are no
 //     dyads, and that are then subtracted. The ties of a sparse edgecov are corrected for in the same way (gaps.go).
 //   - A dyad is likely if it has a fair chance of an edge. Held-out dyads are filled in with their means, and only the likely
-//     ones are told from the visible one by one (hidden.go).
+//     ones are told from the visible one by one (hidden.go, likely.go).
 //
 // Ordered dyads are unordered ones between senders and receivers (roles.go), so "node" here may mean one role of a node. The term
 // mutual ties an arc to its opposite, and has sums of its own (actors.go, mutualsums.go).

@@ -20,8 +20,9 @@ import (
 //	sum of f over the hidden dyads = (1 - v) sum of f over all dyads + sum of e f over all dyads,
 //
 // where a dyad's excess e is v if it is hidden and v - 1 if not. The last sum has the mean zero, and is taken over the likely
-// dyads alone: those with a chance of an edge above likelyChance. They are at most 2 / likelyChance times the edges. For f = mu,
-// what is left out has the variance v (1 - v) sum mu^2, which is below (1 - v) likelyChance times that of the visible data.
+// dyads alone (likely.go): those with a chance of an edge above likelyChance. They are at most 2 / likelyChance times the edges.
+// For f = mu, what is left out has the variance v (1 - v) sum mu^2, which is below (1 - v) likelyChance times that of the visible
+// data.
 const likelyChance = 0.05
 
 // hidden is what a model keeps of its held-out dyads.
@@ -36,9 +37,9 @@ type hidden struct {
 
 // A cell is the likely dyads between two kinds of node.
 type cell struct {
-	i, j   int32   // one of them
-	hidden int32   // how many are
-	excess float64 // their total
+	i, j          int32   // one of them
+	hidden, shown int32   // how many are
+	excess        float64 // their total
 }
 
 // HasHidden reports whether some dyads are held out.
@@ -49,92 +50,36 @@ func (m *Model) VisibleShare() float64 { return cmp.Or(m.Visible, m.Dyads).Visib
 
 func (m *Model) isVisible(i, j int32) bool { return m.Visible == nil || m.isAmong(m.Visible, i, j) }
 
-// A pilot is the Poisson model with node effects, which has a closed form: dyad (i, j) holds about the share a_i a_j of its
-// pair's total, where a node's a is its share of its block's strength (Karrer and Newman, Physical Review E 83, 2011).
-type pilot struct {
-	model   *Model
-	members [][]int32 // of each group of nodes
-	share   []float64 // the mean a of each group
-	ranked  [][]int32 // each block's groups, by falling share
-}
-
-// newPilot takes the group of each node. No group may cross blocks.
-func (m *Model) newPilot(group []int32, groups int) *pilot {
-	p := &pilot{
-		model: m, members: make([][]int32, groups), share: make([]float64, groups),
-		ranked: make([][]int32, m.Blocks),
-	}
-	count, total := make([]int, groups), make([]float64, m.Blocks)
-	for i, k := range group {
-		count[k]++
-		p.share[k] += m.hidden.strength[i]
-		total[m.Block[i]] += m.hidden.strength[i]
-	}
-	storage := make([]int32, len(group))
-	for k, size := range count {
-		p.members[k], storage = storage[:0:size], storage[size:]
-	}
-	for i, k := range group {
-		p.members[k] = append(p.members[k], int32(i))
-	}
-	for k, members := range p.members {
-		r := m.Block[members[0]]
-		p.share[k] /= float64(len(members)) * cmp.Or(total[r], 1)
-		p.ranked[r] = append(p.ranked[r], int32(k))
-	}
-	for _, ranked := range p.ranked {
-		slices.SortFunc(ranked, func(k, l int32) int { return cmp.Or(cmp.Compare(p.share[l], p.share[k]), int(k-l)) })
-	}
-	return p
-}
-
-// eachLikely visits the pairs of groups whose dyads are likely, with the share of their pair's total that each dyad holds.
-func (p *pilot) eachLikely(visit func(k, l int32, share float64)) {
-	m := p.model
-	for c, pair := range m.Pairs.All() {
-		orders := float64(1 + analysis.OneIf(pair.R == pair.S))
-		least := likelyChance * m.VisibleShare() / float64(m.PairEdges[c])
-		if m.hidden.dense[c] {
-			least = -1
-		}
-		partners := p.ranked[pair.S]
-		for at, k := range p.ranked[pair.R] {
-			if pair.R == pair.S {
-				partners = p.ranked[pair.S][at:]
-			}
-			if orders*p.share[k]*p.share[partners[0]] <= least {
-				break
-			}
-			for _, l := range partners {
-				share := orders * p.share[k] * p.share[l]
-				if share <= least {
-					break
-				}
-				visit(k, l, share)
-			}
+// eachLikelyDyad visits the likely dyads one by one, each with its excess and about its mean. The pilot needs the visible total
+// of each pair for that.
+func (m *Model) eachLikelyDyad(pairTotals []float64, visit func(i, j int32, excess, mean float64)) {
+	v := m.VisibleShare()
+	withExcess := func(i, j int32, mean float64) {
+		if m.isVisible(i, j) {
+			visit(i, j, v-1, mean)
+		} else if m.Contains(i, j) {
+			visit(i, j, v, mean)
 		}
 	}
-}
-
-// eachLikelyDyad visits the likely dyads one by one, each with its excess and its share of its pair's total.
-func (m *Model) eachLikelyDyad(visit func(i, j int32, excess, share float64)) {
-	apart, v := make([]int32, len(m.Block)), m.VisibleShare()
+	if m.Likely != nil {
+		for _, d := range m.Likely {
+			withExcess(d.i, d.j, float64(d.mean))
+		}
+		return
+	}
+	apart := make([]int32, len(m.Block))
 	for i := range apart {
 		apart[i] = int32(i)
 	}
 	m.newPilot(apart, len(apart)).eachLikely(func(i, j int32, share float64) {
-		if m.isVisible(i, j) {
-			visit(i, j, v-1, share)
-		} else if m.Contains(i, j) {
-			visit(i, j, v, share)
-		}
+		withExcess(i, j, share*pairTotals[m.PairOf(i, j)]/v)
 	})
 }
 
 // EachLikelyDyad visits the likely dyads of a model with held-out ones, each with its excess.
 func (m *Model) EachLikelyDyad(visit func(i, j int32, excess float64)) {
 	if m.HasHidden() {
-		m.eachLikelyDyad(func(i, j int32, excess, _ float64) { visit(i, j, excess) })
+		m.eachLikelyDyad(m.Phi(m.hidden.statistics), func(i, j int32, excess, _ float64) { visit(i, j, excess) })
 	}
 }
 
@@ -143,29 +88,42 @@ func (m *Model) findCells(visible *network.Dyads) (cells []cell) {
 	if !visible.HasHoldout() {
 		return nil
 	}
-	p, v := m.newPilot(m.Kinds.Of, len(m.Kinds.Size)), visible.VisibleShare()
+	v := visible.VisibleShare()
+	add := func(c *cell, i, j int32) {
+		switch {
+		case m.isAmong(visible, i, j):
+			c.i, c.j, c.shown = i, j, c.shown+1
+		case m.Contains(i, j):
+			c.i, c.j, c.hidden = i, j, c.hidden+1
+		}
+		c.excess = v*float64(c.hidden) - (1-v)*float64(c.shown)
+	}
+	if m.Likely != nil {
+		places := map[[2]int32]int{}
+		for _, d := range m.Likely {
+			k, l := m.Kinds.Of[d.i], m.Kinds.Of[d.j]
+			kinds := [2]int32{min(k, l), max(k, l)}
+			at, seen := places[kinds]
+			if !seen {
+				at, places[kinds], cells = len(cells), len(cells), append(cells, cell{})
+			}
+			add(&cells[at], d.i, d.j)
+		}
+		return cells
+	}
+	p := m.newPilot(m.Kinds.Of, len(m.Kinds.Size))
 	p.eachLikely(func(k, l int32, _ float64) {
 		var found cell
-		shown := 0
 		partners := p.members[l]
 		for at, i := range p.members[k] {
 			if k == l {
 				partners = p.members[l][at+1:]
 			}
 			for _, j := range partners {
-				switch {
-				case m.isAmong(visible, i, j):
-					shown++
-				case m.Contains(i, j):
-					found.hidden++
-				default:
-					continue
-				}
-				found.i, found.j = i, j
+				add(&found, i, j)
 			}
 		}
-		found.excess = v*float64(found.hidden) - (1-v)*float64(shown)
-		if found.hidden > 0 || shown > 0 {
+		if found.hidden > 0 || found.shown > 0 {
 			cells = append(cells, found)
 		}
 	})
@@ -184,13 +142,12 @@ func (m *Model) densePairs() []bool {
 	return dense
 }
 
-// completeStrengths estimates each node's strength over all its dyads, with the pilot's means. The classes follow these
-// estimates, which are rounded so that there are no more classes than in a fit to all the data.
+// completeStrengths estimates each node's strength over all its dyads, with the means of the likely ones. The classes follow
+// these estimates, which are rounded so that there are no more classes than in a fit to all the data.
 func (m *Model) completeStrengths(pairTotals []float64) {
 	m.hidden = &hidden{strength: m.Strength, dense: m.densePairs()}
 	v, correction := m.VisibleShare(), make([]float64, len(m.Strength))
-	m.eachLikelyDyad(func(i, j int32, excess, share float64) {
-		mean := share * pairTotals[m.PairOf(i, j)] / v
+	m.eachLikelyDyad(pairTotals, func(i, j int32, excess, mean float64) {
 		if m.Family == Bernoulli {
 			mean = min(mean, 1)
 		}

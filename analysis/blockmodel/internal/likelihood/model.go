@@ -20,9 +20,12 @@ type Spec struct {
 	Network     *network.Network
 	Dyads       *network.Dyads // with none held out
 	Visible     *network.Dyads // those that are not held out, or nil if none is; an edge outside them is ignored
-	Block       []int32        // of each node
-	Blocks      int
-	Covariates  *terms.Covariates
+	// Likely is for held-out dyads in a model with terms; see [Point.LikelyDyads]. If it is nil, a pilot without terms finds
+	// them.
+	Likely     []LikelyDyad
+	Block      []int32 // of each node
+	Blocks     int
+	Covariates *terms.Covariates
 	// Roles is nil unless the dyads are ordered. Network, Block and Covariates are then those of its ends, and Dyads are still
 	// those of its nodes.
 	Roles *Roles
