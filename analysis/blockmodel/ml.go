@@ -52,6 +52,9 @@ func newLikelihood(ctx context.Context, spec likelihood.Spec, settings mlSetting
 	if err != nil {
 		return nil, err
 	}
+	if m.Covariates.MaxPredictor(m.Terms(at.Theta)) < 1 { // terms so weak change little
+		return m, nil
+	}
 	spec.Likely = at.LikelyDyads()
 	return likelihood.NewModel(ctx, spec)
 }

@@ -86,7 +86,8 @@ func withoutOneNodeBlocks(b *harness.Bench, nodes string, r blockmodel.Result) s
 	rows := strings.Fields(string(text))
 	for _, out := range r.LeftOut {
 		if out.Reason == blockmodel.OneNodeBlock {
-			rows = slices.DeleteFunc(rows, func(row string) bool { return slices.Contains(out.Nodes, strings.Split(row, ",")[0]) })
+			isOut := func(row string) bool { return slices.Contains(out.Nodes, strings.Split(row, ",")[0]) }
+			rows = slices.DeleteFunc(rows, isOut)
 		}
 	}
 	path := filepath.Join(b.TempDir(), "nodes.csv")
