@@ -348,3 +348,25 @@ func TestRenumberingKeepsEveryQuality(t *testing.T) {
 		}
 	}
 }
+
+// Two edges in five lie within 20 blocks, which greedy moves alone do not find.
+func TestWeakCommunitiesReachThePlantedModularity(t *testing.T) {
+	const nodes, blocks = 11_000, 20
+	random, planted := analysis.Random(8, 0), make([]int32, nodes)
+	var list network.EdgeList
+	for i := range int32(nodes) {
+		planted[i] = i % blocks
+		for range 5 {
+			j := random.Int32N(nodes)
+			if random.Float64() < 0.4 {
+				j += planted[i] - j%blocks
+			}
+			list.Add(i, j)
+		}
+	}
+	net := must(network.FromEdges(network.NumberedIDs(nodes), list, false))
+	got, want := must(Fit(t.Context(), net, DefaultOptions())).Modularity, must(Score(net, planted, DefaultOptions())).Modularity
+	if got < want {
+		t.Errorf("got %v, and the planted blocks have %v", got, want)
+	}
+}

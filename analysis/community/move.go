@@ -145,6 +145,48 @@ func (s *searcher) bestBlock(p pull) (best int32, gain float64) {
 	return best, math.Float64frombits(uint64(bestBits))
 }
 
+// The sweeps of an annealing, and how many of them are reported as the work of one Leiden pass.
+const annealingSweeps, sweepsInPass = 60, 10
+
+// anneal moves every node, again and again, to a neighbouring community drawn with weight exp(gain / temperature). The
+// temperature falls from a multiple of that at which weak communities show best, 1 / ln(1 + q / (sqrt(c) - 1)) for q of them
+// and a mean degree c: Zhang and Moore, PNAS 111, 18144 (2014).
+func (s *searcher) anneal(g *graph, labels []int32, multiple float64) {
+	const coolest = 0.4
+	s.sumBlocks(g, labels)
+	chance := 0.0 // that two ends are in one community, or 1 / q
+	for _, b := range s.blocks[:s.used] {
+		chance += b.strength.scaled(g.scale).on(b.strength) / (2 * g.total)
+	}
+	chance = min(max(chance, 1/float64(g.nodes())), 1) // as it holds the resolution
+	degree, weight := float64(len(g.links))/float64(g.nodes()), 2*g.total/float64(len(g.links))
+	hottest := multiple * weight / math.Log(1+1/(chance*(math.Sqrt(max(degree, 2))-1)))
+	var noise [256]float64 // quantiles of Gumbel's law; the best gain plus such noise is a draw with those weights
+	order := s.randomOrder(g.nodes())
+	for sweep := range annealingSweeps {
+		temperature := hottest * (1 - (1-coolest)*float64(sweep)/annealingSweeps)
+		analysis.ProgressOf(s.ctx).Add(analysis.OneIf(sweep%sweepsInPass == 0))
+		for k := range noise {
+			noise[k] = -temperature * math.Log(-math.Log((float64(k)+0.5)/float64(len(noise))))
+		}
+		s.visit(g, labels, order, func(i int32) bool {
+			own, p, bits := labels[i], g.strength[i].scaled(g.scale), s.random.Uint64()
+			s.gather(g, i, labels)
+			s.blocks[own].weight += p.on(g.strength[i]) // its own block counts it there
+			for _, label := range s.touched {
+				bits = bits*0x9e3779b97f4a7c15 + 1
+				s.blocks[label].weight += noise[bits>>56]
+			}
+			best, _ := s.bestBlock(p)
+			s.blocks[own].weight = 0
+			if best >= 0 && best != own {
+				s.move(g, labels, i, best)
+			}
+			return false
+		})
+	}
+}
+
 // refine is Leiden's refinement, in its greedy form. It divides each community into connected groups: every node that
 // is still alone joins the group of its community that most raises modularity.
 //

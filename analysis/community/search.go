@@ -66,7 +66,8 @@ const leidenAttempts = 4
 // leiden begins as louvain does, and then works in rounds until modularity stops rising. In a round each member
 // improves the best partition by Leiden passes, and their results are combined. In the first rounds one member makes
 // a fresh start instead. A network that needs more rounds than those has weak structure, on which progress is slow
-// but steady, so later rounds make more passes and need a smaller rise.
+// but steady, so later rounds make more passes and need a smaller rise. A large one is first annealed, which ends the
+// search if it gains more than the round before.
 func (e ensemble) leiden(g *graph) (labels []int32, apart [][]int32) {
 	progress := analysis.ProgressOf(e[0].ctx)
 	progress.Advise("%s would shorten it", optionMethod.Set(string(Louvain)))
@@ -116,11 +117,37 @@ func (e ensemble) rounds(g *graph, first level, labels []int32, alike bool) []in
 		previous := best.quality
 		best = e.combine(g, (*searcher).leiden, parents, leidenAttempts)
 		progress.Add(passes)
-		if best.quality-previous < leastRise(g, round) || alike && best.quality-previous < slightRise {
+		rise := best.quality - previous
+		if rise < leastRise(g, round) || alike && rise < slightRise {
 			break
+		}
+		if round == 1 && rise > slightRise && g.large() && g.expected == nil {
+			annealed := e.anneal(g, best)
+			if annealed.quality-best.quality > rise {
+				return e.finish(g, annealed.labels)
+			}
+			best = annealed
 		}
 	}
 	return e.finish(g, best.labels)
+}
+
+// anneal improves weak communities, on which passes only crawl. Each member anneals the best partition from its own temperature,
+// and their results are combined, for as long as that gains much.
+func (e ensemble) anneal(g *graph, best candidate) candidate {
+	const worthAnother = 5e-3
+	for rise := 1.0; rise > worthAnother && e[0].ctx.Err() == nil; {
+		analysis.ProgressOf(e[0].ctx).Expect(2 * len(e) * annealingSweeps / sweepsInPass)
+		parents := e.bestOf(g, 1, func(s *searcher, member int) []int32 {
+			labels := slices.Clone(best.labels)
+			s.anneal(g, labels, [2]float64{1.25, 1.6}[member])
+			s.leiden(g, labels)
+			return labels
+		})
+		child := e.combine(g, (*searcher).leiden, parents, leidenAttempts)
+		rise, best = child.quality-best.quality, better(best, child)
+	}
+	return best
 }
 
 // Where the two starts on a large graph are alike, the communities are clear, and rounds only move small groups of loosely tied
