@@ -54,6 +54,8 @@ func (l LeftOut) reasonInRole() string {
 	switch {
 	case arc != "" && l.Reason == Isolate:
 		return "no " + arc
+	case arc != "" && l.Reason == OneNodeBlock:
+		return "the only one in its block"
 	case arc != "" && l.Reason == EdgelessBlock:
 		return "block with no " + arc
 	}

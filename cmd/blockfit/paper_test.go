@@ -48,8 +48,9 @@ func TestAPaperHasTheEstimatesAndTheUsersText(t *testing.T) {
 	}
 	t.Run("Word", func(t *testing.T) {
 		p.Run("report", "known", "-o", "paper.docx")
-		p.Run("report", "known", "-o", "paper.docx") // its own file may be replaced
+		p.Run("report", "known", "-o", "paper.docx", "--figures", "svg", "--title", "none") // its own file may be replaced
 		text := textBy(t, p, "pandoc", "paper.docx", "--to=plain", "--columns=400")
+		reportHas(t, text, "reduced-graphs. The reduced graphs", "(b) Adaptive lasso")
 		check(t, wordsOf(regexp.MustCompile(`--+`).ReplaceAllString(text, "")))
 		p.Write("paper.docx", strings.Replace(p.Read("paper.docx"), "word/styles", "word/Styles", 1))
 		p.Refuses("--force", "report", "known", "-o", "paper.docx")

@@ -188,7 +188,7 @@ func checkTables(t *testing.T, seen probeOutcome) {
 		if strings.HasPrefix(pair, "=") {
 			pair = "'" + pair
 		}
-		if _, err := strconv.ParseFloat(rows[1+k][1], 64); rows[1+k][0] != pair || err != nil {
+		if _, err := strconv.ParseFloat(rows[1+k][2], 64); rows[1+k][0] != pair || err != nil {
 			t.Errorf("row %d of the CSV is %q, want %q and a rate", k, rows[1+k], pair)
 		}
 	}

@@ -19,7 +19,10 @@ import (
 func ComparisonSection(s *document.Section, result *blockmodel.Comparison, compared []blockmodel.Fitted, look reports.Look) {
 	fits := seq.Map(compared, func(f blockmodel.Fitted) *blockmodel.Result { return f.Result })
 	c := comparison{Comparison: result, results: fits, look: look, lists: map[blockmodel.Shape]labelledList{}}
-	c.by = seq.Map(compared, func(f blockmodel.Fitted) []string { return f.Options.By })
+	c.each = seq.Map(compared, func(f blockmodel.Fitted) *knownBlocks {
+		return &knownBlocks{Result: f.Result, net: f.Network, options: f.Options, look: look,
+			blockList: newBlockList(f.Result.Table, f.Result.BlockList, look)}
+	})
 	for _, fit := range fits {
 		if _, listed := c.lists[fit.Shape]; !listed {
 			alike := seq.Filter(fits, func(other *blockmodel.Result) bool { return other.Shape == fit.Shape })
@@ -51,7 +54,7 @@ func ComparisonSection(s *document.Section, result *blockmodel.Comparison, compa
 type comparison struct {
 	*blockmodel.Comparison
 	results []*blockmodel.Result
-	by      [][]string // the attributes that make each fit's blocks
+	each    []*knownBlocks // what the methods of each fit are written from; it has no pairs
 	lists   map[blockmodel.Shape]labelledList
 	look    reports.Look
 }
@@ -253,15 +256,32 @@ func fitCells(f blockmodel.ComparedFit) []table.Value {
 	}
 }
 
-// commonModel describes the data and the model, as far as all fits agree on them.
-func (c comparison) commonModel() string {
-	common := func(spell func(fit int) string) string {
-		all := slices.Compact(seq.Map(seq.Indices(len(c.Fits)), spell))
-		if len(all) > 1 {
-			return ""
-		}
+// common returns what is said of every fit, or nothing if they differ.
+func (c comparison) common(spell func(*knownBlocks) string) string {
+	if all := slices.Compact(seq.Map(c.each, spell)); len(all) == 1 {
 		return all[0]
 	}
+	return ""
+}
+
+// byRuns says each distinct thing once, after the runs that it is true of unless that is all of them.
+func (c comparison) byRuns(spell func(*knownBlocks) string) string {
+	if text := c.common(spell); text != "" {
+		return text
+	}
+	var sentences []string
+	texts := seq.Map(c.each, spell)
+	for k, text := range texts {
+		if text != "" && slices.Index(texts, text) == k {
+			runs := fitsWhere(c.names(), func(fit int) bool { return texts[fit] == text })
+			sentences = append(sentences, "For "+runs+": "+text)
+		}
+	}
+	return prose.Sentences(sentences...)
+}
+
+// dataMethod gives the range of the fits' sizes.
+func (c comparison) dataMethod() string {
 	span := func(count func(*blockmodel.Result) int, noun string) string {
 		counts := seq.Map(c.results, count)
 		if slices.Min(counts) == slices.Max(counts) {
@@ -269,35 +289,39 @@ func (c comparison) commonModel() string {
 		}
 		return document.Integer(slices.Min(counts)) + " to " + document.Count(slices.Max(counts), noun)
 	}
-	data := fmt.Sprintf("Each had %s and %s, in %s%s.", span(func(r *blockmodel.Result) int { return r.Nodes }, "node"),
+	return fmt.Sprintf("We compared %d fits of a block model with known blocks, here called runs. Each had %s and %s, in %s%s.",
+		len(c.Fits), span(func(r *blockmodel.Result) int { return r.Nodes }, "node"),
 		span(func(r *blockmodel.Result) int { return r.Edges }, "edge"),
 		span(func(r *blockmodel.Result) int { return r.Blocks }, "block"),
-		common(func(fit int) string { return prose.Listing(" by %s", groupingOf(c.by[fit])) }))
-	return prose.Sentences(data, common(func(fit int) string {
-		r, dyad := c.results[fit], "the presence of a tie as a Bernoulli variable"
-		if r.Family == blockmodel.Poisson {
-			dyad = "the weight of a tie as a Poisson count"
-		}
-		return fmt.Sprintf("The model took %s, with an effect for each %s and an interaction φ for each pair of blocks.",
-			dyad, r.Effects)
-	}))
+		c.common(func(k *knownBlocks) string { return prose.Listing(" by %s", groupingOf(k.options.By)) }))
+}
+
+func (k *knownBlocks) modelInBrief() string {
+	dyad := "the presence of a tie is a Bernoulli variable"
+	if k.counts() {
+		dyad = "the weight of a tie is a Poisson count"
+	}
+	return fmt.Sprintf("We fitted %s by maximum likelihood. In it, %s, with an effect for each %s and an interaction φ for each "+
+		"pair of blocks.", k.modelName(), dyad, k.Effects)
 }
 
 func (c comparison) methods(s *document.Section) {
-	change := ""
-	if c.tested() {
-		change = document.Literal(c.changeMethod())
-	}
-	text := prose.Sentences(fmt.Sprintf("We compared %d fits of a block model with known blocks (Signorelli and Wit, 2018), "+
-		"here called runs.", len(c.Fits)), document.Literal(c.commonModel()),
-		"Blocks were matched by their labels, and each run’s findings are those of its own fit.")
+	model := prose.Sentences(c.dataMethod(), c.byRuns((*knownBlocks).modelInBrief), "Blocks were matched by their labels.")
 	if len(c.Pairs) > 0 {
-		text += " The edges of the adaptive lasso (Zou, 2006) were counted on the blocks that all runs share, and were not " +
-			"tested."
+		model += " Where the edges of the adaptive lasso (Zou, 2006) are counted, it is on the blocks that all runs share, and " +
+			"they are not tested."
 	}
 	if c.refitted() {
-		text += " Since each block’s interactions sum to zero over the blocks in the model, a run with other blocks as well " +
+		model += " Since each block’s interactions sum to zero over the blocks in the model, a run with other blocks as well " +
 			"was refitted without them for that count."
 	}
-	s.Methods(text, change)
+	change := ""
+	if c.tested() {
+		change = c.changeMethod()
+	}
+	findings := prose.Sentences(c.byRuns((*knownBlocks).errorMethod), c.byRuns((*knownBlocks).pairTestMethod))
+	if len(c.Terms) > 0 && slices.ContainsFunc(c.results, (*blockmodel.Result).Tested) {
+		findings += " " + covariateFindings
+	}
+	s.Methods(document.Literal(model), document.Literal(findings), document.Literal(change))
 }

@@ -87,7 +87,7 @@ func (k *knownBlocks) everyPair(s *document.Section) {
 	pairs := k.strongest(func(blockPair) bool { return true })
 	t := k.evidenceTable(pairs)
 	if k.Tested() {
-		t.Columns = append(t.Columns, table.ColumnOf("Finding", pairs, func(p blockPair) table.Value {
+		t.Columns = slices.Insert(t.Columns, 1, table.ColumnOf("Finding", pairs, func(p blockPair) table.Value {
 			return table.Boolean(p.finding())
 		}))
 	}

@@ -35,7 +35,11 @@ func (k *knownBlocks) gaps() string {
 	case silent > 0:
 		nonRespondents = fmt.Sprintf("The fit leaves out %s with no observed pair.", document.Count(silent, "node"))
 	}
-	return prose.Sentences(prose.Listing("The fit leaves out %s.", roles), nonRespondents, k.unobserved())
+	leftOut := ""
+	if roles != nil {
+		leftOut = k.rolesLeftOut() + prose.Listing(" By role, it leaves out %s.", roles)
+	}
+	return prose.Sentences(leftOut, nonRespondents, k.unobserved())
 }
 
 func (k *knownBlocks) unobserved() string {
@@ -72,6 +76,8 @@ func (k *knownBlocks) reasonPhrase(l blockmodel.LeftOut) string {
 		return "outside the selection"
 	case l.Reason == blockmodel.MissingAttribute:
 		return "with a missing attribute"
+	case l.Reason == blockmodel.OneNodeBlock && l.Role != 0:
+		return "with no other " + roleName(l) + " in the block"
 	case l.Reason == blockmodel.OneNodeBlock:
 		return "alone in a block"
 	case l.Reason == blockmodel.EdgelessBlock:
@@ -106,6 +112,13 @@ func (k *knownBlocks) leftOut(s *document.Section) {
 	k.emptyPairs(s)
 }
 
+// rolesLeftOut counts each node of a directed network once.
+func (k *knownBlocks) rolesLeftOut() string {
+	oneRole := seq.Filter(k.Roles, func(r blockmodel.Role) bool { return r == blockmodel.Sends || r == blockmodel.Receives })
+	return fmt.Sprintf("Of the network’s %s, the fit leaves out %s altogether and %s in one role only.",
+		document.Count(len(k.Roles), "node"), prose.OrNone(len(k.Roles)-k.Nodes), prose.OrNone(len(oneRole)))
+}
+
 func (k *knownBlocks) leftOutNodes(s *document.Section) {
 	out := k.net.NodeCount() - k.Nodes
 	caption := fmt.Sprintf("Of the network’s %s, %s %s left out.",
@@ -121,12 +134,7 @@ func (k *knownBlocks) leftOutNodes(s *document.Section) {
 		return []table.Value{table.Text(reason), table.Integer(len(l.Nodes)), table.Text(prose.Series(blocks, named))}
 	})
 	if k.directed() {
-		oneRole := seq.Filter(k.Roles, func(role blockmodel.Role) bool {
-			return role == blockmodel.Sends || role == blockmodel.Receives
-		})
-		caption = fmt.Sprintf("Of the network’s %s, the fit leaves out %s altogether and %s in one role only. "+
-			"A node that is left out as a sender may still receive, and the reverse.",
-			document.Count(k.net.NodeCount(), "node"), prose.OrNone(out), prose.OrNone(len(oneRole)))
+		caption = k.rolesLeftOut() + " A node that is left out as a sender may still receive, and the reverse."
 		as := table.ColumnOf("Left out as", k.LeftOut, func(l blockmodel.LeftOut) table.Value {
 			return table.Text(cmp.Or(roleName(l), "both"))
 		})

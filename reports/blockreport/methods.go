@@ -28,7 +28,7 @@ func (k *knownBlocks) methods(s *document.Section) {
 	s.Methods(
 		prose.Sentences(document.Literal(k.dataMethod()), k.modelMethod(), k.separationMethod(),
 			document.Literal(k.smoothingMethod()), k.lassoMethod(), k.dispersionMethod(), k.graphMethod(), threshold, stability),
-		prose.Sentences(document.Literal(k.errorMethod()), k.oppositeArcs(), k.testMethod()))
+		prose.Sentences(document.Literal(k.errorMethod()), k.widening(), k.oppositeArcs(), k.testMethod()))
 }
 
 func (k *knownBlocks) dataMethod() string {
@@ -53,8 +53,12 @@ func (k *knownBlocks) dataMethod() string {
 	if k.net.Weighted() && !k.counts() {
 		text += " Weights were ignored."
 	}
-	if len(k.LeftOut) > 0 {
-		text += " We left out " + prose.Series(seq.Map(k.LeftOut, k.leftOutPhrase), len(k.LeftOut)) + "."
+	switch reasons := prose.Series(seq.Map(k.LeftOut, k.leftOutPhrase), len(k.LeftOut)); {
+	case len(k.LeftOut) == 0:
+	case k.directed():
+		text += " " + k.rolesLeftOut() + " These are " + reasons + "; a node can be counted in both roles."
+	default:
+		text += " Of the original " + document.Count(k.net.NodeCount(), "node") + ", we had left out " + reasons + "."
 	}
 	if k.net.Dyads().HasUnobserved() {
 		text += " Unobserved pairs were left out of the likelihood, which takes them to be missing at random."
@@ -255,7 +259,7 @@ func (k *knownBlocks) errorMethod() string {
 			k.options.Cluster, document.Count(k.Clusters, "cluster"), "cluster")
 	}
 	return fmt.Sprintf("The standard errors, intervals and tests take two dyads as independent if they share no node, "+
-		"and let any others vary together. "+jackknife, "node") + k.widening()
+		"and let any others vary together. "+jackknife, "node")
 }
 
 // oppositeArcs says how the errors of a directed fit treat an arc and its opposite.
@@ -277,15 +281,17 @@ func (k *knownBlocks) sandwiched() bool {
 
 // widening says how much the dependence of dyads adds to the errors.
 func (k *knownBlocks) widening() string {
-	if !k.Interacts() {
+	if !k.Interacts() || k.Errors != blockmodel.RobustErrors || k.options.Cluster != "" {
 		return ""
 	}
 	ratios := seq.Map(k.ML.Phi, func(phi blockmodel.Phi) float64 { return phi.SE / phi.SEIndependent })
 	slices.Sort(ratios)
-	return fmt.Sprintf(" The median standard error of φ was %.2f times that for independent dyads.", median(ratios))
+	return fmt.Sprintf("The median standard error of φ was %.2f times that for independent dyads.", median(ratios))
 }
 
 func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
+
+const covariateFindings = "A covariate is a finding if its 95% interval excludes zero, with no correction for their number."
 
 func (k *knownBlocks) testMethod() string {
 	if !k.Tested() || !k.penalised() {
@@ -293,13 +299,13 @@ func (k *knownBlocks) testMethod() string {
 	}
 	covariates := ""
 	if len(k.ML.Terms) > 0 {
-		covariates = "A covariate is a finding if its 95% interval excludes zero, with no correction for their number."
+		covariates = covariateFindings
 	}
 	return prose.Sentences(k.pairTestMethod(), covariates, "The lasso plays no part in the findings.")
 }
 
 func (k *knownBlocks) pairTestMethod() string {
-	if !k.Interacts() {
+	if !k.Interacts() || !k.Tested() {
 		return ""
 	}
 	baseline := "a baseline of block effects fitted to the between-block pairs alone (quasi-independence), " +

@@ -60,7 +60,7 @@ func (k *knownBlocks) evidenceTable(pairs []blockPair) table.Table {
 		add("Excess", func(p blockPair) table.Value { return excessCell(p.ml.Excess) })
 		add("p", func(p blockPair) table.Value { return table.Text(prose.P(*p.ml.PAdjusted)) })
 		if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.ml.OneSided }) {
-			add("One-sided", func(p blockPair) table.Value {
+			add("Stronger than back", func(p blockPair) table.Value {
 				if p.ml.OneSided {
 					return table.Text("shown")
 				}
@@ -101,6 +101,9 @@ func (k *knownBlocks) evidenceKey(pairs []blockPair) string {
 	if k.Tested() {
 		key += " The excess is φ less the baseline that is usual between blocks, and p is that of its one-sided test, " +
 			"adjusted over all pairs. The interval is that of φ, and so may include zero for a finding."
+	}
+	if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.ml.OneSided }) {
+		key += " A link is stronger than the one back where a test of their two excesses shows it."
 	}
 	if slices.ContainsFunc(pairs, func(p blockPair) bool { return p.finding() && p.ml.Rate() <= k.elsewhere(p).rate() }) &&
 		!k.oneRatio() {

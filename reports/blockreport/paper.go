@@ -98,15 +98,13 @@ func (c comparison) paperTables(s *document.Section) {
 	if len(rows) == 0 {
 		return
 	}
-	note := "Estimates are by maximum likelihood, each a log odds ratio (Bernoulli) or a log rate ratio (Poisson), " +
-		"with its 95% interval below it. A star marks a finding, and a dash what a run does not estimate."
+	note := "Estimates are by maximum likelihood, on the scale of log odds (Bernoulli) or log rates (Poisson), " +
+		"with the 95% interval below each. A star marks a finding, and a dash what a run does not estimate."
 	if len(quantities) > len(c.Terms) {
 		note += " The interaction φ is given for each pair of blocks that is a finding in some run. That rests on the pair’s " +
 			"excess and allows for all pairs, so it can disagree with the interval."
 	}
-	if slices.ContainsFunc(c.Terms, func(t blockmodel.ComparedTerm) bool { return strings.Contains(t.Name, ").") }) {
-		note += " The report of each run says what the levels of a term are set against."
-	}
+	note = prose.Sentences(note+c.familyRemark(), c.byRuns((*knownBlocks).referenceLevels))
 	if len(quantities) > mostEstimates {
 		note += fmt.Sprintf(" These are the first %d of %s.", mostEstimates, document.Count(len(quantities), "estimate"))
 	}

@@ -49,7 +49,7 @@ func TestLeftOutNodesAndEmptyPairsAreNamed(t *testing.T) {
 		return map[string]float64{"AA": 1, "BB": 0.6, "CC": 0.6, "AB": 0.3, "BC": 0.3}[a+b]
 	}, blockmodel.Options{Effects: blockmodel.BlockEffects})
 	page := section(t, f)
-	page.Says("Of the network’s 40 nodes, 10 were left out", "We left out 10 nodes in blocks with no edge",
+	page.Says("Of the network’s 40 nodes, 10 were left out", "we had left out 10 nodes in blocks with no edge",
 		"1 pair of blocks has no edge, and so is never joined: A – C.", "every dyad is tied: within A.", "1 empty and 1 complete")
 	page.Table("Whole blocks").HasTexts("Whole blocks", "D")
 	members := reporttest.Export(t, Tables(), "blocks", f.Network, f.Result)

@@ -63,7 +63,8 @@
     const text = textOf(cell);
     if (cell.classList.contains("n") && text === missing) return "";
     if (/^[-+]?[\d,.]+(e[-+]\d+)?$/.test(text) && cell.classList.contains("n")) return text.replaceAll(",", "");
-    const safe = /^\s*(=|[-+@].*[(|!])/.test(text) ? "'" + text : text;
+    const interval = /^-[\d,.e-]+ to [\d,.e-]+$/.test(text); // with a true minus sign, it cannot be taken for a formula
+    const safe = interval ? text.replace(/(^| )-/g, "$1−") : /^\s*[-+=@]/.test(text) ? "'" + text : text;
     return /[",;]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
   };
 
@@ -79,8 +80,11 @@
 
     const show = () => {
       const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+      // A whole number, such as the label of a block, must be a word of its own. Digits are in nearly every cell.
+      /** @type {(text: string, word: string) => boolean} */
+      const holds = (text, word) => /^\d+$/.test(word) ? text.split(/[\s/]+/).includes(word) : text.includes(word);
       /** @type {(row: HTMLTableRowElement, word: string) => boolean} */
-      const has = (row, word) => [...row.cells].some(cell => textOf(cell).toLowerCase().includes(word));
+      const has = (row, word) => [...row.cells].some(cell => holds(textOf(cell).toLowerCase(), word));
       const kept = ordered.filter(row =>
         (block.value === "" || row.dataset.of?.split(" ").includes(block.value)) && words.every(word => has(row, word)));
       body.replaceChildren(...kept);
@@ -191,7 +195,7 @@
    * @returns {HTMLElement[]}
    */
   const nodeSearch = drawing => {
-    const mostNamed = 20;
+    const mostNamed = 3, mostListed = 20; // more names on the map would overprint
     const nodes = [.../** @type {NodeListOf<SVGGraphicsElement>} */ (drawing.querySelectorAll("[data-node]"))];
     /** @type {(node: SVGElement) => string} */
     const idOf = node => node.dataset.node ?? "";
@@ -203,6 +207,7 @@
       const found = exact.length > 0 ? exact : nodes.filter(node => wanted && idOf(node).toLowerCase().includes(wanted));
       const ids = new Set(found.map(idOf));
       count.value = wanted === "" ? "" : ids.size === 0 ? "not among those drawn" : `${ids.size.toLocaleString("en")} found`;
+      if (ids.size > mostNamed && ids.size <= mostListed) count.value += ": " + [...ids].sort(natural).join("; ");
       const centres = found.map(node => node.getBBox()); // all before any change, which would lay the page out again
       for (const [k, node] of found.entries()) {
         const { x, y, width } = centres[k], radius = width / 2 + 4, cx = x + width / 2, cy = y + width / 2;

@@ -15,7 +15,11 @@ type Paper struct {
 	Title      string
 	Parts      []PaperPart
 	References [][]Piece
+	Figures    []PaperFigure
 }
+
+// A PaperFigure is the caption of a figure, which is in a file of its own.
+type PaperFigure struct{ Name, Caption string }
 
 // A PaperPart is that of one result.
 type PaperPart struct {
@@ -93,6 +97,9 @@ func (s *Section) Paper() Paper {
 		Title:      canvas.Printable(s.title),
 		Parts:      seq.Filter(parts, func(p PaperPart) bool { return len(p.Methods)+len(p.Tables) > 0 }),
 		References: seq.Map(s.cited(), referencePieces),
+		Figures: seq.Map(s.namedFigures(), func(f figure) PaperFigure {
+			return PaperFigure{f.name, canvas.Printable(f.caption)}
+		}),
 	}
 }
 

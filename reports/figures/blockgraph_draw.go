@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"blockfit/reports/figures/canvas"
+	"blockfit/reports/internal/seq"
 )
 
 // drawOn draws the graph about the origin.
@@ -77,29 +79,60 @@ func (g BlockGraph) drawBlocks(c *canvas.Canvas, l layout, palette Palette) {
 
 func (g BlockGraph) drawLink(c *canvas.Canvas, l layout, link Link, style canvas.Style) {
 	style.Tag = canvas.LinkTag(link.From, link.To)
-	curve, crossAt := l.route(link.From, link.To), 0.5
+	curve := g.course(l, link)
 	arrow, size := g.Directed && link.From != link.To, 3.5+1.3*style.Width
 	if link.Faint {
 		size = 6 // a pale head needs more area to be seen
 	}
-	if link.From != link.To { // so that the crosses of links that lie side by side do not
-		crossAt += 0.08 * float64((link.From+2*link.To)%3-1)
-	}
 	switch {
 	case arrow && l.spacing > roomy:
-		curve = curve.toOneSide()
 		end, heading := curve[3], unit(curve[3].Sub(curve[2]))
 		curve[3] = drawArrowhead(c, end.Sub(heading.Times(l.slots[link.To].radius)), heading, size, style)
 	case arrow: // the heads would pile up at the discs, so each lies midway
-		curve, crossAt = curve.toOneSide(), 0.25
 		heading := unit(curve.at(0.51).Sub(curve.at(0.49)))
 		size *= min(1.3, 0.5+l.spacing/60)
 		drawArrowhead(c, curve.at(0.5).Add(heading.Times(size/2)), heading, size, style)
 	}
 	c.Draw(canvas.Curve(curve[0], curve[1], curve[2], curve[3]), style)
 	if link.Crossed {
-		drawCross(c, curve.at(crossAt), style)
+		drawCross(c, g.placeOfCross(l, link), style)
 	}
+}
+
+// course is the line of a link.
+func (g BlockGraph) course(l layout, link Link) bezier {
+	curve := l.route(link.From, link.To)
+	if g.Directed && link.From != link.To {
+		return curve.toOneSide()
+	}
+	return curve
+}
+
+// placeOfCross is the point of a link that lies furthest from the other links, so that the cross is seen to be its own.
+func (g BlockGraph) placeOfCross(l layout, link Link) canvas.Point {
+	const samples, clear = 32, 10 // more than so many pixels from the others is as good as any distance
+	curve := g.course(l, link)
+	if link.From == link.To {
+		return curve.at(0.5)
+	}
+	places := []float64{0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74}
+	if g.Directed {
+		places = places[3:] // an arrowhead may lie midway
+	}
+	points, gaps := seq.Map(places, curve.at), slices.Repeat([]float64{clear}, len(places))
+	for _, other := range g.Links {
+		if other.From == link.From && other.To == link.To {
+			continue
+		}
+		line := g.course(l, other)
+		for step := range samples + 1 {
+			passes := line.at(float64(step) / samples)
+			for k, point := range points {
+				gaps[k] = min(gaps[k], point.Sub(passes).Length())
+			}
+		}
+	}
+	return points[slices.Index(gaps, slices.Max(gaps))]
 }
 
 // drawArrowhead returns the middle of the head's base.

@@ -40,6 +40,8 @@ func (k Key) indent() float64 {
 	switch {
 	case k.Color.A == 0:
 		return 0
+	case k.Mark == Line && k.Crossed: // so that enough of the line shows beside the cross
+		return 32 + gap
 	case k.Mark == Line:
 		return 20 + gap
 	}

@@ -41,7 +41,7 @@ func (m *BlocksComparison) Report(ctx context.Context, in *Inputs, s *document.S
 	fits := make([]blockmodel.Fitted, len(operands))
 	for k, operand := range operands {
 		fit := operand.Run.Model.(*Blocks)
-		fits[k] = blockmodel.Fitted{Options: fit.Options, Result: fit.Result}
+		fits[k] = blockmodel.Fitted{Network: operand.Network, Options: fit.Options, Result: fit.Result}
 	}
 	blockreport.ComparisonSection(s, m.Result, fits, look)
 	return nil

@@ -20,7 +20,10 @@ const latexPreamble = `% This file compiles as it is.
 \begin{document}
 `
 
-const warningsHeading = "Notes for the author"
+const (
+	warningsHeading = "Notes for the author"
+	captionsHeading = "Figure captions, by the name of the file"
+)
 
 // floatLines is the most lines of a table that floats. A longer one runs over the pages.
 const floatLines = 50
@@ -57,6 +60,12 @@ func latex(paper document.Paper) (content []byte, warnings []string) {
 			w.printf("\n\\noindent %s\n", w.Spell(prose.Capital(warning)))
 		}
 		w.printf("\n\\clearpage\n")
+	}
+	if len(paper.Figures) > 0 {
+		w.printf("\n\\section*{%s}\n", captionsHeading)
+	}
+	for _, f := range paper.Figures {
+		w.printf("\n\\noindent\\emph{%s.} %s\\smallskip\n", w.Spell(f.Name), w.Spell(f.Caption))
 	}
 	if len(paper.References) > 0 {
 		w.printf("\n\\section*{References}\n")

@@ -67,6 +67,9 @@ func (t Target) render(doc *document.Section) (content []byte, warnings []string
 		return doc.Markdown(t.folder()), nil, nil
 	}
 	paper := doc.Paper()
+	if len(t.Formats) == 0 {
+		paper.Figures = nil
+	}
 	switch {
 	case len(paper.Parts) == 0:
 		err = analysis.InputErrorf("there are no methods or tables to write to %s; name a run that has a result", t.Path)

@@ -94,6 +94,12 @@ func wordBody(paper document.Paper) []byte {
 			w.paragraph("BodyText", wordRuns(document.Piece{Text: prose.Capital(warning)}))
 		}
 	}
+	if len(paper.Figures) > 0 {
+		w.paragraph("Heading1", wordRuns(document.Piece{Text: captionsHeading}))
+	}
+	for _, f := range paper.Figures {
+		w.paragraph("BodyText", wordRuns(document.Piece{Text: f.Name + ". ", Italic: true}, document.Piece{Text: f.Caption}))
+	}
 	if len(paper.References) > 0 {
 		w.paragraph("Heading1", wordRuns(document.Piece{Text: "References"}))
 	}
