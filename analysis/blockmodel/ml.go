@@ -55,7 +55,7 @@ func newLikelihood(ctx context.Context, spec likelihood.Spec, settings mlSetting
 	if m.Covariates.MaxPredictor(m.Terms(at.Theta)) < 1 { // terms so weak change little
 		return m, nil
 	}
-	spec.Likely = at.LikelyDyads()
+	spec.Likely = at.LikelyDyads(ctx)
 	return likelihood.NewModel(ctx, spec)
 }
 

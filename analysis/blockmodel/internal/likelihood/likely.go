@@ -2,6 +2,7 @@ package likelihood
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -86,8 +87,8 @@ type LikelyDyad struct {
 }
 
 // LikelyDyads lists them for [Spec.Likely]. Terms can make dyads likely that the pilot takes for rare, such as those of
-// classmates. The point's model must have held-out dyads.
-func (p *Point) LikelyDyads() []LikelyDyad {
+// classmates. The point's model must have held-out dyads. If the context is cancelled, the list is unfinished.
+func (p *Point) LikelyDyads(ctx context.Context) []LikelyDyad {
 	m, beta := p.Model, p.Model.Terms(p.Theta)
 	edges := 0
 	for _, count := range m.PairEdges {
@@ -117,7 +118,7 @@ func (p *Point) LikelyDyads() []LikelyDyad {
 	}
 	level := valueOf(match)
 	if match != nil {
-		s.search(nodes, -strongest, func(i, j int32) bool { return level(i) != level(j) })
+		s.search(ctx, nodes, -strongest, func(i, j int32) bool { return level(i) != level(j) })
 	}
 	levels := groupBy(len(nodes), []nodeKey{level})
 	members := make([][]int32, len(levels.Size))
@@ -125,7 +126,7 @@ func (p *Point) LikelyDyads() []LikelyDyad {
 		members[levels.Of[i]] = append(members[levels.Of[i]], i)
 	}
 	for _, matching := range members {
-		s.search(matching, 0, func(_, _ int32) bool { return true })
+		s.search(ctx, matching, 0, func(_, _ int32) bool { return true })
 	}
 	return s.found
 }
@@ -150,26 +151,35 @@ func (s *likelySearch) try(i, j int32, eta float64) {
 
 // search tries the chosen dyads among some nodes, but for the ties. The nodes come by falling height, and shift is added to the
 // bound.
-func (s *likelySearch) search(nodes []int32, shift float64, chosen func(i, j int32) bool) {
+func (s *likelySearch) search(ctx context.Context, nodes []int32, shift float64, chosen func(i, j int32) bool) {
 	m, theta := s.point.Model, s.point.Theta
 	later := make([][]int32, m.Blocks) // the nodes of each block that have not had their turn
 	for _, i := range nodes {
 		later[m.Block[i]] = append(later[m.Block[i]], i)
 	}
 	for _, i := range nodes {
+		if ctx.Err() != nil {
+			return
+		}
 		r, tied := int(m.Block[i]), m.Covariates.Tied(i)
 		later[r] = later[r][1:]
 		for other, to := m.Pairs.Partners(r); other < to; other++ {
 			c, partners := m.Pairs.Index(r, other), later[other]
-			if !m.hidden.dense[c] {
-				lowest := s.least - s.height[i] - m.Phi(theta)[c] - shift
-				partners = partners[:sort.Search(len(partners), func(k int) bool { return s.height[partners[k]] <= lowest })]
+			least, phi := s.least, m.Phi(theta)[c]
+			if m.hidden.dense[c] {
+				least = math.Inf(-1)
 			}
+			lowest := least - s.height[i] - phi - shift
+			partners = partners[:sort.Search(len(partners), func(k int) bool { return s.height[partners[k]] <= lowest })]
 			s.row.Load(i, partners)
-			for k, eta := range s.row.Predictors(m.Terms(theta)) {
+			for k, ofTerms := range s.row.Predictors(m.Terms(theta)) {
 				j := partners[k]
-				if _, isTie := slices.BinarySearch(tied, j); !isTie && chosen(i, j) {
-					s.try(i, j, eta+theta[m.Classes.Of[i]]+theta[m.Classes.Of[j]]+m.Phi(theta)[c])
+				eta := theta[m.Classes.Of[i]] + theta[m.Classes.Of[j]] + phi + ofTerms
+				if eta <= least || !chosen(i, j) {
+					continue
+				}
+				if _, isTie := slices.BinarySearch(tied, j); !isTie {
+					s.try(i, j, eta)
 				}
 			}
 		}
