@@ -123,7 +123,7 @@ func (sel *selection) scan(everyCount bool) {
 			return
 		}
 		if likely == counts[len(counts)-1] { // the ICL is still rising
-			likely *= 2
+			likely += likely / 2
 		}
 	}
 }

@@ -67,10 +67,11 @@ func (r *run) sample(ctx context.Context) (*Result, error) {
 // likelyGrowth guesses how many times as long the chains will be in the end, from their effective size and the shares of the
 // work that they have spent.
 func likelyGrowth(ess, ofUsual, ofBudget float64) float64 {
-	if ess/ofBudget < MinESS/2 {
-		return trialShare / ofBudget
+	growth := min(max(min(soughtESS/ess, 1/ofUsual), MinESS/ess), 1/ofBudget)
+	if ofBudget < trialShare { // chains that mix badly stop there
+		return min(growth, trialShare/ofBudget)
 	}
-	return min(max(min(soughtESS/ess, 1/ofUsual), MinESS/ess), 1/ofBudget)
+	return growth
 }
 
 func (r *run) work() (work float64) {
