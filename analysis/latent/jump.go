@@ -153,8 +153,9 @@ func (j *jumper) move(state, precisions State, u *unit, m int, random *rand.Rand
 		if len(state.Effects) > 0 {
 			from := reach(j.masked)
 			to := reach(j.without(j.to, s.absent[i]))
-			precision, ofProposals := precisions.Effects[k*z.Len()+int(i)], 0.0
-			after, ofProposals = s.follow(u, m, from, to, precision, random)
+			precision := precisions.Effects[k*z.Len()+int(i)]
+			effect, ofProposals := s.follow(u, m, from, to, precision, random)
+			after = effect
 			logRatio += ofProposals + precision*(before*before-after*after)/2
 		}
 		gain += s.degrees[i] * (after - before)

@@ -107,7 +107,7 @@ func (s *search) sweepAgain(temperature float64) {
 // it visits only one in 32 of them too.
 func (s *search) sweepBelow(limit float32, temperature float64) {
 	turn, large := s.random.Int32N(32), s.hasLargeBlocks()
-	fewEdges := s.Nodes > max(4*int(s.Edges), 4*largeBlock)
+	fewEdges := s.Nodes > max(4*s.Edges, 4*largeBlock)
 	s.queue = s.queue[:0]
 	for v, margin := range s.margin {
 		if fewEdges && int32(v)%32 != turn && s.Degree(int32(v)) == 0 {

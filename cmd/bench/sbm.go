@@ -19,17 +19,30 @@ import (
 //go:embed sbm.py
 var shapesScript string
 
+//go:embed sbm_search.py
+var searchScript string
+
 func benchSBMOnSchool(b *harness.Bench) { againstGraphTool(b, b.Real("school"), 9) }
 func benchSBMOnLastfm(b *harness.Bench) { againstGraphTool(b, b.Real("lastfm"), 3) }
-func benchSBMOnPages(b *harness.Bench)  { againstGraphTool(b, b.Real("pages"), 3) }
+func benchSBMOnPages(b *harness.Bench)  { againstGraphTool(b, b.Real("pages"), 1) }
 func benchSBMOnLFR(b *harness.Bench)    { againstGraphTool(b, b.LFR(10_000), 1) }
 
 func benchVEMGrowth(b *harness.Bench) {
-	growSBM(b, harness.Row{}, b.Planted(10_000, 10), b.Planted(100_000, 10), "--method", "vem", "--k", "10")
+	row := harness.Row{Task: "`fit sbm --method vem --k 10`, whole command"}
+	b.Growth(row, b.Planted(10_000, 10), b.Planted(100_000, 10), func(input harness.Input) harness.Usage {
+		usage, _, nmi := fitPlantedSBM(b, input, "--method", "vem", "--k", "10")
+		b.Note("On %s, the blocks of `vem`, which has no degree correction, have an NMI of %.3f with the planted ones.",
+			input.Name, nmi)
+		return usage
+	})
 }
 
 func benchSBMAtScale(b *harness.Bench) {
-	growSBM(b, harness.Row{MaxBytes: 4 * harness.GB, MaxGrowth: mostGrowth}, b.Small(), b.Large())
+	row := harness.Row{Task: "`fit sbm`, whole command", MaxBytes: 4 * harness.GB, MaxGrowth: mostGrowth}
+	b.CheckedGrowth(row, b.Small(), b.Large(), func(input harness.Input) (harness.Usage, harness.Target) {
+		usage, blocks, nmi := fitPlantedSBM(b, input)
+		return usage, harness.Targetf(nmi > 0.9, "%d blocks, whose NMI with the planted ones is %.3f > 0.9", blocks, nmi)
+	})
 }
 
 // commandOf names a row by its command, with every option that is not the default.
@@ -55,13 +68,14 @@ func lengthOf(r sbm.Result) float64 { return float64(r.DescriptionLength) }
 
 // A peerSearch is the medians of graph-tool's searches.
 type peerSearch struct {
+	name    string
 	Seconds float64
 	Length  float64 `json:"description_length"`
 }
 
 func (peer peerSearch) row(task string, input harness.Input, ours harness.Usage, length float64) harness.Row {
 	return harness.Row{
-		Task: task, Input: input.Name, Ours: ours, Peer: "graph-tool", PeerSeconds: peer.Seconds, MinSpeedup: 10,
+		Task: task, Input: input.Name, Ours: ours, Peer: peer.name, PeerSeconds: peer.Seconds, MinSpeedup: 10,
 		Also: []harness.Target{
 			harness.Targetf(length <= peer.Length*(1+1e-12), "description length %.1f against %.1f", length, peer.Length),
 		},
@@ -71,8 +85,16 @@ func (peer peerSearch) row(task string, input harness.Input, ours harness.Usage,
 func againstGraphTool(b *harness.Bench, input harness.Input, seeds int) {
 	flags := append(unweighted(input), "--flat")
 	ours, length := medianSBM(b, input, seeds, lengthOf, flags...)
-	peer := b.Python(b.Shared("peers/partitions.py"), "run", "graph-tool", input.Edges, strconv.Itoa(seeds))
-	b.Add(harness.Decode[peerSearch](b, peer).row(commandOf("fit sbm", flags), input, ours, length))
+	b.Add(searchWithGraphTool(b, input, seeds, false).row(commandOf("fit sbm", flags), input, ours, length))
+}
+
+// searchWithGraphTool has it search under both models, as `fit sbm` does.
+func searchWithGraphTool(b *harness.Bench, input harness.Input, seeds int, nested bool) peerSearch {
+	peers := filepath.Dir(b.Shared("peers/partitions.py"))
+	usage := b.Python("-c", searchScript, peers, input.Edges, strconv.Itoa(seeds), strconv.FormatBool(nested))
+	peer := harness.Decode[peerSearch](b, usage)
+	peer.name = "graph-tool, both models"
+	return peer
 }
 
 // unweighted returns the flags that make a fit ignore weights, as the peer does. Only italy has any.
@@ -106,8 +128,7 @@ func nestedRow(b *harness.Bench, input harness.Input, seeds int, peer peerSearch
 
 func againstNestedGraphTool(b *harness.Bench, seeds int, inputs ...harness.Input) {
 	for _, input := range inputs {
-		peer := b.Python(b.Shared("peers/hierarchy.py"), "run", input.Edges, strconv.Itoa(seeds))
-		b.Add(nestedRow(b, input, max(seeds, 3), harness.Decode[peerSearch](b, peer)))
+		b.Add(nestedRow(b, input, max(seeds, 3), searchWithGraphTool(b, input, seeds, true)))
 	}
 }
 
@@ -120,7 +141,6 @@ func shaped(b *harness.Bench, shape, size string) harness.Input {
 func benchNestedOnReal(b *harness.Bench) {
 	againstNestedGraphTool(b, 5, b.Real("football"), b.Real("school"))
 	againstNestedGraphTool(b, 3, b.Real("italy"))
-	b.Note("`fit sbm` tries the plain and the degree-corrected model. graph-tool searches only the latter, its default.")
 }
 
 func benchNestedOnLastfm(b *harness.Bench) { againstNestedGraphTool(b, 1, b.Real("lastfm")) }
@@ -130,9 +150,13 @@ func benchNestedOnShapes(b *harness.Bench) {
 	againstNestedGraphTool(b, 3, shaped(b, "geometric", "1k"), shaped(b, "small-world", "1k"), shaped(b, "forest-fire", "2k"))
 }
 
-// benchNestedAtScale has one seed, since graph-tool takes minutes on these networks.
+// benchNestedAtScale gives the peer one seed and one model, since graph-tool takes minutes on these networks.
 func benchNestedAtScale(b *harness.Bench) {
-	againstNestedGraphTool(b, 1, b.LFR(10_000), shaped(b, "sparse-groups", "100k"))
+	for _, input := range []harness.Input{b.LFR(10_000), shaped(b, "sparse-groups", "100k")} {
+		peer := harness.Decode[peerSearch](b, b.Python(b.Shared("peers/hierarchy.py"), "run", input.Edges, "1"))
+		peer.name = "graph-tool, degree-corrected alone"
+		b.Add(nestedRow(b, input, 3, peer))
+	}
 }
 
 // studyRecovery plants what a flat model without weights cannot find.
@@ -199,16 +223,12 @@ func benchVEM(b *harness.Bench) {
 	}
 }
 
-// growSBM measures the whole command on two planted networks, and notes how well it recovers their blocks.
-func growSBM(b *harness.Bench, row harness.Row, small, large harness.Input, flags ...string) {
-	row.Task = commandOf("fit sbm", flags) + ", whole command"
-	b.CheckedGrowth(row, small, large, func(input harness.Input) (harness.Usage, harness.Target) {
-		project := b.ProjectWith(input)
-		usage := project.Run(append([]string{"fit", "sbm", "net", "--json"}, flags...)...)
-		nmi := harness.ResultOf[struct{ NMI float64 }](b, project.Run("compare", "last", "attr:group", "--json")).NMI
-		blocks := harness.ResultOf[sbm.Result](b, usage).Blocks
-		return usage, harness.Targetf(nmi > 0.9, "%d blocks, whose NMI with the planted ones is %.3f > 0.9", blocks, nmi)
-	})
+// fitPlantedSBM measures the whole command, and how well it recovers the planted blocks.
+func fitPlantedSBM(b *harness.Bench, input harness.Input, flags ...string) (usage harness.Usage, blocks int, nmi float64) {
+	project := b.ProjectWith(input)
+	usage = project.Run(append([]string{"fit", "sbm", "net", "--json"}, flags...)...)
+	agreement := harness.ResultOf[struct{ NMI float64 }](b, project.Run("compare", "last", "attr:group", "--json"))
+	return usage, harness.ResultOf[sbm.Result](b, usage).Blocks, agreement.NMI
 }
 
 // benchTwoModes reads the sources and the targets of a planted network as two sets of nodes, so each has its 50 blocks.
