@@ -26,7 +26,7 @@ type HoldoutComparison struct {
 	arcs       bool               // every operand models the same arcs
 	foundAgain []int              // the operands whose blocks Fit found again within each fold
 	chosenMaps []int              // the operands that are maps, and chose among candidates
-	ofBlocks   []int              // the operands that are block models
+	sbms       []int              // the operands that are block models from a search
 	unsettled  []bool             // whether some refit of each operand was
 }
 
@@ -54,7 +54,8 @@ func (*HoldoutComparison) Revisions() []Revision {
 	}, {
 		Algorithm: 5,
 		Change:    "block models are refitted in one way at every size, and known blocks fill in the hidden dyads",
-		AltersIn:  func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).ofBlocks) },
+		// The scores of known blocks move by far less than their standard errors, so Reconcile still checks them.
+		AltersIn: func(_ *Run, refit Model) []string { return scoresOf(refit.(*HoldoutComparison).sbms) },
 	}}
 }
 
@@ -149,8 +150,8 @@ func (m *HoldoutComparison) Fit(ctx context.Context, in *Inputs) error {
 		if searches != nil {
 			m.foundAgain = append(m.foundAgain, k)
 		}
-		if is[*Blocks](o) || is[*SBM](o) {
-			m.ofBlocks = append(m.ofBlocks, k)
+		if is[*SBM](o) {
+			m.sbms = append(m.sbms, k)
 		}
 		if choseItsMap(o.Run) {
 			m.chosenMaps = append(m.chosenMaps, k)
@@ -190,7 +191,8 @@ func (m *HoldoutComparison) Reconcile(ctx context.Context, stored *Run) error {
 		if err != nil {
 			return err
 		}
-		searched = searched || m.unsettled[k]
+		masked := is[*Blocks](o) && stored.Record.Algorithm < 5 // its hidden dyads were not filled in
+		searched = searched || m.unsettled[k] || masked
 		// The first algorithm let the last bit break ties in the AUC of any model.
 		leeway[k] = prediction.Leeway{LogLoss: searched, AUC: searched || stored.Record.Algorithm == 1}
 	}
