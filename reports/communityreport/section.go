@@ -68,7 +68,7 @@ func baselineFigure(s *document.Section, options Options, r *community.Result, l
 
 var methodDescriptions = map[community.Method]string{
 	community.Leiden: "the Leiden algorithm (Traag et al., 2019), started from Louvain partitions and " +
-		"repeated until modularity stopped rising",
+		"repeated until modularity stopped rising (with annealing, on large networks whose groups are weak)",
 	community.Louvain: "the Louvain algorithm (Blondel et al., 2008) with refinement at every level, " +
 		"combining independent runs",
 	community.Eigenvector: "repeated division by the leading eigenvector of the modularity matrix (Newman, 2006), " +
@@ -93,8 +93,8 @@ func methods(net *network.Network, options Options, r *community.Result) string 
 	switch b := r.Baseline; {
 	case b == nil:
 	case len(b.Modularities) == 0:
-		text += fmt.Sprintf(" The partition describes the edges in %s nats less than the degrees alone do, after paying for "+
-			"itself, which bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
+		text += fmt.Sprintf(" The evidence for the partition against the degrees alone is %s nats, after allowing for the "+
+			"choice among all partitions. That bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
 	case b.Quick != nil:
 		text += fmt.Sprintf(" For the test, one run of the Louvain algorithm was made on the network and on %s (%d in all), "+
 			"which gives %s.", options.Null.RandomNetworks(), len(b.Modularities), prose.PEquals(b.PValue))
