@@ -94,7 +94,8 @@ func methods(net *network.Network, options Options, r *community.Result) string 
 	case b == nil:
 	case len(b.Modularities) == 0:
 		text += fmt.Sprintf(" The evidence for the partition against the degrees alone is %s nats, after allowing for the "+
-			"choice among all partitions. That bounds the chance of any such division in a random network.", prose.Whole(b.Evidence))
+			"choice among all partitions. That bounds the chance of any such division in a random network.",
+			prose.Whole(b.Evidence))
 	case b.Quick != nil:
 		text += fmt.Sprintf(" For the test, one run of the Louvain algorithm was made on the network and on %s (%d in all), "+
 			"which gives %s.", options.Null.RandomNetworks(), len(b.Modularities), prose.PEquals(b.PValue))
