@@ -186,7 +186,7 @@ func benchBlocksTerms(b *harness.Bench) {
 	}
 }
 
-// benchBlocksCostlyTerms shows the slowest terms. The time of the last two grows with the square of the nodes.
+// benchBlocksCostlyTerms shows the slowest terms. The time of the last grows with the square of the nodes.
 func benchBlocksCostlyTerms(b *harness.Bench) {
 	for _, c := range []struct {
 		in           harness.Input
@@ -195,8 +195,9 @@ func benchBlocksCostlyTerms(b *harness.Bench) {
 	}{
 		{b.Planted(20_000, 10), "nodematch(cohort)", "1,400 levels", nil},
 		{b.Planted(20_000, 10), "absdiff(born),nodematch(region),nodematch(sex)", "3 terms", nil},
-		{b.Planted(2000, 10), "absdiff(x),absdiff(y)", "both continuous", nil},
 		{b.Planted(2000, 10), "mutual", "directed", []string{"--directed"}},
+		{b.Planted(20_000, 10), "mutual", "directed", []string{"--directed"}},
+		{b.Planted(2000, 10), "absdiff(x),absdiff(y)", "both continuous", nil},
 	} {
 		p := importedAs(b, c.in, c.importFlags...)
 		p.Run("attrs", "net", "--set", "cohort = born || region")

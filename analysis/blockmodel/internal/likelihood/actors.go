@@ -15,6 +15,7 @@ type actors struct {
 	size             []float64
 	exceptions       [][]exception // with later actors
 	groups           []actorGroup
+	strata           *actorStrata // if the sums are by series
 }
 
 // An actorGroup is the actors with one block of senders and one block of receivers, either of which may be pairs.None.
@@ -28,7 +29,7 @@ type exception struct {
 	returned    bool
 }
 
-// The most actors. Their pairs set the time and, under node effects, take 12 maxNodeActors^2 bytes.
+// The most actors without series. Their pairs set the time and, under node effects, take 12 maxNodeActors^2 bytes.
 const (
 	maxNodeActors  = 6000
 	maxBlockActors = 20_000
@@ -39,13 +40,6 @@ func (m *Model) findActors() (*actors, error) {
 	ends := slices.DeleteFunc(slices.Clone(m.Kinds.Example), func(i int32) bool {
 		return i >= m.Roles.Senders && m.Twin(i) != terms.NoEnd
 	})
-	most := maxBlockActors
-	if m.NodeEffects {
-		most = maxNodeActors
-	}
-	if len(ends) > most {
-		return nil, &LimitError{Limit: ActorLimit, Count: len(ends), Most: most}
-	}
 	blocksOf := func(i int32) (row, column int) {
 		r := int(m.Block[i])
 		if i < m.Roles.Senders {
@@ -76,26 +70,64 @@ func (m *Model) findActors() (*actors, error) {
 		}
 		a.groups[len(a.groups)-1].to = k + 1
 	}
+	most := maxBlockActors
+	if m.NodeEffects {
+		most, a.strata = maxNodeActors, a.findStrata(m)
+	}
+	switch {
+	case len(ends) <= most && !a.seriesPay(m):
+		a.strata = nil
+	case a.strata == nil:
+		return nil, &LimitError{Limit: ActorLimit, Count: len(ends), Most: most}
+	}
 	a.findExceptions(m, ends)
 	return a, nil
 }
 
-func (a *actors) findExceptions(m *Model, ends []int32) {
-	irregular := m.irregularNodes()
-	var candidates []int
+// seriesPay reports whether the series are likely to be faster than the sums over all pairs of actors. The bounds are measured.
+func (a *actors) seriesPay(m *Model) bool {
+	const leastActors, actorsPerStratum, pairsPerArc = 1000, 50, 20
+	n := len(a.size)
+	return a.strata != nil && n >= max(leastActors, actorsPerStratum*len(a.strata.sender)) &&
+		n*n/2 >= pairsPerArc*m.Network.EdgeCount()
+}
+
+// irregularPairs returns, for each irregular actor, the later ones with which it has an unobserved pair or an arc.
+func irregularPairs(m *Model, ends []int32) [][]int {
+	irregular, actorOf := m.irregularNodes(), map[int32]int{}
 	for k, i := range ends {
 		if irregular[i] {
-			candidates = append(candidates, k)
+			actorOf[m.Roles.Node[i]] = k
 		}
 	}
+	later := make([][]int, len(ends))
+	add := func(node, other int32) {
+		k, first := actorOf[node]
+		l, second := actorOf[other]
+		if first && second && k != l {
+			later[min(k, l)] = append(later[min(k, l)], max(k, l))
+		}
+	}
+	m.eachListed(func(i, j int32) { add(m.Roles.Node[i], m.Roles.Node[j]) })
+	for arc := range m.Roles.Arcs.Edges() {
+		add(arc.Source, arc.Target)
+	}
+	for k := range later {
+		slices.Sort(later[k])
+		later[k] = slices.Compact(later[k])
+	}
+	return later
+}
+
+func (a *actors) findExceptions(m *Model, ends []int32) {
 	// arc says whether the roles allow the arc from k to l, and whether it is a dyad.
 	arc := func(k, l int) (allowed, fitted bool) {
 		allowed = a.out[k] != pairs.None && a.in[l] != pairs.None
 		return allowed, allowed && m.Contains(a.sender[k], a.receiver[l])
 	}
 	a.exceptions = make([][]exception, len(ends))
-	for at, k := range candidates {
-		for _, l := range candidates[at+1:] {
+	for k, later := range irregularPairs(m, ends) {
+		for _, l := range later {
 			forthAllowed, forth := arc(k, l)
 			backAllowed, back := arc(l, k)
 			returned := forth && !back && m.Returned(a.sender[k], a.receiver[l]) > 0 ||

@@ -15,7 +15,7 @@
 //     patterns (blocksums.go, patterns.go).
 //   - A proxy stands in for many classes of a stratum, by Chebyshev interpolation in their effects. Under node effects the sums
 //     run over pairs of proxies (nodesums.go, proxies.go), in bands of rows that run in parallel (bands.go).
-//     Without terms, most of those pairs are summed by a power series instead (series.go, polynomials.go).
+//     Without terms, most of those pairs are summed by a power series instead (series.go, family.go).
 //   - With terms, the pairs of proxies, or of strata under block effects, are summed by package sweep where that is cheaper than
 //     bands or patterns (swept.go).
 //   - A kind is the nodes of one class and stratum that also have the same gaps: pairs that the sums count though they are no
@@ -24,7 +24,8 @@
 //     ones are told from the visible one by one (hidden.go, likely.go).
 //
 // Ordered dyads are unordered ones between senders and receivers (roles.go), so "node" here may mean one role of a node. The term
-// mutual ties an arc to its opposite, and has sums of its own (actors.go, mutualsums.go).
+// mutual ties an arc to its opposite, and has sums of its own (actors.go): over pairs of actors (mutualsums.go) or, if
+// those are many, by package reciprocal (mutualseries.go).
 //
 // Throughout, mu is a dyad's mean and w its variance, which is its weight in the information.
 package likelihood

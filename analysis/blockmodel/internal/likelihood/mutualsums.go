@@ -14,7 +14,7 @@ import (
 )
 
 // mutualSums are the sums of a model with the term mutual. A pair of nodes then has four states, with the weights 1, a, b and
-// a b exp(rho), where a and b are the odds of its two arcs (Holland and Leinhardt, JASA 76, 1981). The sums do not factorise, so
+// a b exp(rho), where a and b are the odds of its two arcs (Holland and Leinhardt, JASA 76, 1981). These sums take no shortcut:
 // they run over the pairs of actors k <= l, a row of them at a time. "Forth" is the arc from k to l, and "back" its opposite.
 type mutualSums struct {
 	model *Model
@@ -129,6 +129,11 @@ func at(values []float64, k int) float64 {
 	return values[k]
 }
 
+// oddsAt is 0 for a role that an actor lacks.
+func oddsAt(theta []float64, k int) float64 {
+	return float64(analysis.OneIf(k != pairs.None)) * math.Exp(at(theta, k))
+}
+
 func addAt(values []float64, k int, value float64) {
 	if k != pairs.None {
 		values[k] += value
@@ -138,8 +143,7 @@ func addAt(values []float64, k int, value float64) {
 func (s *mutualSums) evaluate(ctx context.Context, theta []float64, moments *Moments) {
 	m := s.model
 	for k := range s.size {
-		s.odds.forth[k] = float64(analysis.OneIf(s.out[k] != pairs.None)) * math.Exp(at(theta, s.out[k]))
-		s.odds.back[k] = float64(analysis.OneIf(s.in[k] != pairs.None)) * math.Exp(at(theta, s.in[k]))
+		s.odds.forth[k], s.odds.back[k] = oddsAt(theta, s.out[k]), oddsAt(theta, s.in[k])
 	}
 	for c, phi := range m.Phi(theta) {
 		s.affinity[c] = math.Exp(phi)

@@ -70,6 +70,10 @@ func (p *Point) NodeTable(ctx context.Context, functions [][]float64) *NodeTable
 	}
 	t.moments = make([]float64, len(t.node)*t.width())
 	switch sums := p.sums.(type) {
+	case *mutualSeries:
+		sums.fillTable(ctx, t)
+		clear(t.gaps)
+		return t
 	case *sweptBlockSums:
 		sums.fillTable(ctx, t)
 		t.subtractSelfPairs()

@@ -17,7 +17,7 @@ type Point struct {
 	gapByTerm []float64 // the sum of w x over the gaps at each class; terms by classes
 }
 
-// dyadSums compute the moments without visiting each dyad. There is one type for each kind of effects, and one for mutual.
+// dyadSums compute the moments without visiting each dyad. There is one type for each kind of effects, and two for mutual.
 type dyadSums interface {
 	// evaluate fills the moments at theta. It may leave them unfinished if the context is cancelled.
 	evaluate(ctx context.Context, theta []float64, moments *Moments)
@@ -36,6 +36,8 @@ func (m *Model) At(ctx context.Context, theta []float64) *Point {
 func (m *Model) NewPoint() *Point {
 	p := &Point{Model: m, Theta: m.Vector(), Moments: newMoments(&m.Layout)}
 	switch {
+	case m.Covariates.Mutual && m.actors.strata != nil:
+		p.sums, p.PairCovariance = newMutualSeries(m), make([]float64, m.Pairs.Len())
 	case m.Covariates.Mutual:
 		p.sums, p.PairCovariance = newMutualSums(m), make([]float64, m.Pairs.Len())
 	case m.NodeEffects:
