@@ -62,7 +62,8 @@ func explainLimit(e *likelihood.LimitError) error {
 			e.Factors[0], e.Count, e.Most, optionWhere)
 	case likelihood.ActorLimit:
 		return analysis.InputErrorf("with the term mutual, the degrees or terms tell %d kinds of node apart, "+
-			"and the limit is %d; remove mutual (robust errors allow for reciprocity), use %s, or select fewer nodes with %s",
+			"and with such terms the limit is %d; round the attributes in the terms, "+
+			"remove mutual (robust errors allow for reciprocity), use %s, or select fewer nodes with %s",
 			e.Count, e.Most, withBlockEffects, optionWhere)
 	case likelihood.AxisLimit:
 		return analysis.InputErrorf("with node effects, the standard errors of so many blocks and terms need %d directions "+
