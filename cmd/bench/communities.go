@@ -127,17 +127,21 @@ func (c communityCase) run(b *harness.Bench, seeds int, inputs ...harness.Input)
 		measure = harness.Project.Run
 	}
 	for _, input := range inputs {
-		project, modularities := b.ProjectWith(input), []float64{}
+		project, modularities, searches := b.ProjectWith(input), []float64{}, []float64{}
 		ours := harness.MedianOf(seeds, func(seed int) harness.Usage {
 			command := []string{"fit", "communities", "net", "--seed", strconv.Itoa(seed)}
 			usage := measure(project, append(command, options...)...)
 			modularities = append(modularities, harness.ResultOf[found](b, usage).Modularity)
+			searches = append(searches, harness.Decode[found](b, usage).Seconds)
 			return usage
 		})
 		slices.Sort(modularities)
+		slices.Sort(searches)
 		q := modularities[seeds/2]
 		peer := harness.Decode[found](b, b.Python("-c", communitiesScript, c.method, input.Edges, strconv.Itoa(seeds)))
 		quality := harness.Targetf(q >= peer.Modularity-c.slack-1e-12, "Q %.5f against %.5f", q, peer.Modularity)
+		b.Note("%s on %s: the search with its checks, but without its test, is %.1f times as fast as the peer.",
+			c.method, input.Name, peer.Seconds/searches[seeds/2])
 		b.Add(harness.Row{
 			Task: task, Input: input.Name, Ours: ours,
 			Peer: c.peer, PeerSeconds: peer.Seconds, MinSpeedup: c.speedup,
