@@ -118,8 +118,15 @@ func countVotes(tally *[1 << 12]float32, own int32, labels []int32, weights []fl
 // weightMargin is the weight of a node's links into its community less that of the others. It flips sign bits to avoid a branch.
 func (g *graph) weightMargin(i int32, labels []int32) (sum float64) {
 	neighbours, weights := g.row(i)
-	weights = weights[:len(neighbours)]
 	own := labels[i]
+	if g.unweighted { // counting is faster, as no addition waits for the one before
+		inside := 0
+		for _, j := range neighbours {
+			inside += analysis.OneIf(labels[j] == own)
+		}
+		return float64(2*inside - len(neighbours))
+	}
+	weights = weights[:len(neighbours)]
 	for k, j := range neighbours {
 		sign := uint32(analysis.OneIf(labels[j] != own)) << 31
 		sum += float64(math.Float32frombits(math.Float32bits(weights[k]) | sign))
