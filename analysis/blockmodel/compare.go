@@ -392,7 +392,7 @@ func (f Fitted) crossValidated() bool {
 }
 
 // spellIf spells an option only where it has an effect.
-func spellIf(matters bool, value any) string {
+func spellIf[T int | uint64 | float64](matters bool, value T) string {
 	if !matters {
 		return ""
 	}

@@ -27,7 +27,7 @@ const (
 func DefaultSources(net *network.Network) int {
 	labels, count := net.Components()
 	entries, nodes := make([]float64, count), make([]float64, count)
-	for i, degree := range fold(net, labels, partition.Sizes(labels)).degrees {
+	for i, degree := range fold(net, labels).degrees {
 		entries[labels[i]] += float64(degree)
 		nodes[labels[i]] += float64(min(degree, 1))
 	}
@@ -49,7 +49,7 @@ func betweenness(ctx context.Context, net *network.Network, sources int, random 
 		backwards = net.Backward()
 	}
 	labels, _ := net.Components()
-	trees := fold(net, labels, partition.Sizes(labels))
+	trees := fold(net, labels)
 	values = trees.inTrees
 	components := slices.DeleteFunc(partition.Members(labels), func(members []int32) bool { return len(members) < 3 })
 	searches := 0

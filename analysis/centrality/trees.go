@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/network"
+	"blockfit/analysis/partition"
 )
 
 // A folding has taken the trees off an undirected network, leaf by leaf, as in Baglioni, Geraci, Pellegrini and Lastres,
@@ -14,12 +15,13 @@ type folding struct {
 	inTrees []float64 // the betweenness from paths that start or end in a node's own trees
 }
 
-// fold takes the number of nodes in the component of each. With direction it folds nothing.
-func fold(net *network.Network, labels []int32, sizes []int) folding {
+// fold takes the component of each node. With direction it folds nothing.
+func fold(net *network.Network, labels []int32) folding {
 	f := folding{net.Degrees(), slices.Repeat([]float64{1}, len(labels)), make([]float64, len(labels))}
 	if net.Directed() {
 		return f
 	}
+	sizes := partition.Sizes(labels)
 	left := make([]int32, len(labels)) // the exclusive or of the neighbours that are left, which names a leaf's only one
 	for e := range net.Edges() {
 		left[e.Source] ^= e.Target

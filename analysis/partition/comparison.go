@@ -82,7 +82,10 @@ func ModesOf(net *network.Network) (modes []int32) {
 
 // modeAMI has no value for a mode in which neither partition divides the shared nodes.
 func modeAMI(first, second, modes []int32) (scores []analysis.Float) {
-	for mode := range int32(2 * analysis.OneIf(modes != nil)) {
+	if modes == nil {
+		return nil
+	}
+	for mode := range int32(2) {
 		score, overlap := analysis.NoFloat(), Cross(inMode(first, modes, mode), second)
 		if len(overlap.Cells) > 1 {
 			score = analysis.Float(overlap.AMI())

@@ -97,6 +97,9 @@ func (sel *selection) best() (best *mixture) {
 	return best
 }
 
+// wellPast is the number of blocks up to which a scan looks beyond the best so far.
+func wellPast(best int) int { return best*5/4 + 3 }
+
 // scan fits more and more blocks. With everyCount it fits every number in the range. Otherwise it takes wider
 // steps past 30 blocks, and stops once the ICL is well past its peak.
 func (sel *selection) scan(everyCount bool) {
@@ -105,7 +108,7 @@ func (sel *selection) scan(everyCount bool) {
 	for k := sel.minBlocks; k <= sel.maxBlocks && sel.ctx.Err() == nil; {
 		last := sel.maxBlocks
 		if !everyCount {
-			last = min(last, max(k+batch-1, likely*5/4+3))
+			last = min(last, max(k+batch-1, wellPast(likely)))
 		}
 		sel.expect(last-k+1+2*sel.restarts(), (k+last)/2)
 		var counts []int
@@ -119,7 +122,7 @@ func (sel *selection) scan(everyCount bool) {
 		if best := sel.best(); best != nil {
 			likely = best.blocks
 		}
-		if !everyCount && len(sel.fits) > 0 && k > likely*5/4+3 {
+		if !everyCount && len(sel.fits) > 0 && k > wellPast(likely) {
 			return
 		}
 		if likely == counts[len(counts)-1] { // the ICL is still rising

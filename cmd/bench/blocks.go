@@ -161,7 +161,7 @@ func benchBlocksLarge(b *harness.Bench) {
 
 // benchBlocksTerms times node effects with a term, and checks that the planted slope is found.
 func benchBlocksTerms(b *harness.Bench) {
-	fit := func(nodes, blocks int, family, attribute string) (row harness.Row, without harness.Usage) {
+	fit := func(nodes, blocks int, family, attribute string) (row harness.Row, without func(int) harness.Usage) {
 		in := b.PlantedAges(nodes, blocks)
 		p, command := b.ProjectWith(in), "fit blocks net --by group --effects node --json --family "+family
 		row.Task, row.Input = fmt.Sprintf("`fit blocks --terms absdiff(%s)`, %s, whole command", attribute, family), in.Name
@@ -170,14 +170,14 @@ func benchBlocksTerms(b *harness.Bench) {
 		row.Also = []harness.Target{
 			harness.Targetf(math.Abs(slope/harness.AgeSlope-1) < 0.03, "slope %.4f within 3%% of %v", slope, harness.AgeSlope),
 		}
-		return row, harness.MedianOf(3, func(int) harness.Usage { return p.RunLine("%s", command) })
+		return row, func(int) harness.Usage { return p.RunLine("%s", command) }
 	}
 	for _, c := range []struct {
 		blocks int
 		family string
 	}{{5, "bernoulli"}, {5, "poisson"}, {50, "bernoulli"}} {
 		whole, without := fit(100_000, c.blocks, c.family, "years")
-		ratio := whole.Ours.Seconds / without.Seconds
+		ratio := whole.Ours.Seconds / harness.MedianOf(3, without).Seconds
 		whole.Also = append(whole.Also, harness.Targetf(ratio <= 30, "%.0f ≤ 30 times the fit without it", ratio))
 		b.Add(whole)
 		continuous, _ := fit(20_000, c.blocks, c.family, "age")

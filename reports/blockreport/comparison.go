@@ -18,7 +18,7 @@ import (
 // ComparisonSection writes the report of a comparison of known-block fits, given their options and results.
 func ComparisonSection(s *document.Section, result *blockmodel.Comparison, compared []blockmodel.Fitted, look reports.Look) {
 	fits := seq.Map(compared, func(f blockmodel.Fitted) *blockmodel.Result { return f.Result })
-	c := comparison{Comparison: result, results: fits, look: look, lists: map[blockmodel.Shape]labelledList{}}
+	c := comparison{Comparison: result, look: look, lists: map[blockmodel.Shape]labelledList{}}
 	c.each = seq.Map(compared, func(f blockmodel.Fitted) *knownBlocks {
 		return &knownBlocks{Result: f.Result, net: f.Network, options: f.Options, look: look,
 			blockList: newBlockList(f.Result.Table, f.Result.BlockList, look)}
@@ -50,13 +50,12 @@ func ComparisonSection(s *document.Section, result *blockmodel.Comparison, compa
 	c.paperTables(s)
 }
 
-// A comparison is what its summary and its section are written from. A summary has no results, and no lists.
+// A comparison is what its summary and its section are written from. A summary has neither each nor lists.
 type comparison struct {
 	*blockmodel.Comparison
-	results []*blockmodel.Result
-	each    []*knownBlocks // what the methods of each fit are written from; it has no pairs
-	lists   map[blockmodel.Shape]labelledList
-	look    reports.Look
+	each  []*knownBlocks // the result and the options of each fit, without its pairs
+	lists map[blockmodel.Shape]labelledList
+	look  reports.Look
 }
 
 // A labelledList has the blocks of several fits, and finds them by their labels.
@@ -93,10 +92,10 @@ func (c comparison) pairName(shape blockmodel.Shape, r, s string) string {
 
 // termName is in plain words in a section. A summary and an export name a term as it is typed.
 func (c comparison) termName(name string) string {
-	if c.results == nil {
+	if c.each == nil {
 		return name
 	}
-	return prose.Term(c.results[0].Shape, name)
+	return prose.Term(c.each[0].Shape, name)
 }
 
 func (c comparison) names() []string {
@@ -184,7 +183,7 @@ func (c comparison) differences(s *document.Section) {
 		return
 	}
 	t := c.differenceTable()
-	if c.results != nil {
+	if c.each != nil {
 		t = reports.Headed(t, nil)
 	}
 	s.Table("What differs in their data and options.", t)
@@ -199,7 +198,7 @@ func (c comparison) differenceTable() table.Table {
 			switch {
 			case err == nil && strings.HasSuffix(d.What.String(), " fitted"):
 				return table.Integer(count)
-			case c.results == nil:
+			case c.each == nil:
 				return table.Text(value)
 			}
 			return table.Text(c.look.Condition(value))
@@ -282,17 +281,17 @@ func (c comparison) byRuns(spell func(*knownBlocks) string) string {
 
 // dataMethod gives the range of the fits' sizes.
 func (c comparison) dataMethod() string {
-	span := func(count func(*blockmodel.Result) int, noun string) string {
-		counts := seq.Map(c.results, count)
+	span := func(count func(*knownBlocks) int, noun string) string {
+		counts := seq.Map(c.each, count)
 		if slices.Min(counts) == slices.Max(counts) {
 			return document.Count(counts[0], noun)
 		}
 		return document.Integer(slices.Min(counts)) + " to " + document.Count(slices.Max(counts), noun)
 	}
 	return fmt.Sprintf("We compared %d fits of a block model with known blocks, here called runs. Each had %s and %s, in %s%s.",
-		len(c.Fits), span(func(r *blockmodel.Result) int { return r.Nodes }, "node"),
-		span(func(r *blockmodel.Result) int { return r.Edges }, "edge"),
-		span(func(r *blockmodel.Result) int { return r.Blocks }, "block"),
+		len(c.Fits), span(func(k *knownBlocks) int { return k.Nodes }, "node"),
+		span(func(k *knownBlocks) int { return k.Edges }, "edge"),
+		span(func(k *knownBlocks) int { return k.Blocks }, "block"),
 		c.common(func(k *knownBlocks) string { return prose.Listing(" by %s", groupingOf(k.options.By)) }))
 }
 
@@ -320,7 +319,7 @@ func (c comparison) methods(s *document.Section) {
 		change = c.changeMethod()
 	}
 	findings := prose.Sentences(c.byRuns((*knownBlocks).errorMethod), c.byRuns((*knownBlocks).pairTestMethod))
-	if len(c.Terms) > 0 && slices.ContainsFunc(c.results, (*blockmodel.Result).Tested) {
+	if len(c.Terms) > 0 && slices.ContainsFunc(c.each, (*knownBlocks).Tested) {
 		findings += " " + covariateFindings
 	}
 	s.Methods(document.Literal(model), document.Literal(findings), document.Literal(change))

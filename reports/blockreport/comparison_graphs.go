@@ -21,10 +21,10 @@ func (c comparison) refitted() bool {
 }
 
 func (c comparison) graphs(s *document.Section) {
-	l := c.lists[c.results[0].Shape]
-	graphs, layout := make(figures.BlockGraphs, len(c.results)), []figures.Link{}
-	for fit, r := range c.results {
-		graphs[fit] = l.ownGraph(c.Fits[fit].Name, r)
+	l := c.lists[c.each[0].Shape]
+	graphs, layout := make(figures.BlockGraphs, len(c.each)), []figures.Link{}
+	for fit, k := range c.each {
+		graphs[fit] = l.ownGraph(c.Fits[fit].Name, k.Result)
 		layout = append(layout, seq.Filter(graphs[fit].Links, func(link figures.Link) bool { return !link.Faint })...)
 	}
 	graphs[0].Layout = layout

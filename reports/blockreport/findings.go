@@ -99,7 +99,7 @@ func (k *knownBlocks) describeMode(mode int, blocks []int) string {
 	for _, r := range blocks {
 		nodes += k.list[r].Size
 	}
-	name := modeNames[mode]
+	name := prose.ModeNames[mode]
 	if k.net != nil {
 		name += k.look.ModeName(k.net, mode)
 	}

@@ -9,6 +9,7 @@ import (
 	"blockfit/reports"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
+	"blockfit/reports/prose"
 )
 
 // A blockList is known blocks with the order in which a reader would sort them. With two modes it lists those of the first and
@@ -141,15 +142,12 @@ func (l blockList) allPairs() (pairs []listedPair) {
 	return pairs
 }
 
-// modeNames are what sentences call the two modes.
-var modeNames = [2]string{"first mode", "second mode"}
-
 // discs returns a graph without links, with the blocks coloured by their mode or by the first attribute.
 func (l blockList) discs() figures.BlockGraph {
 	g := figures.BlockGraph{Directed: l.directed()}
 	switch {
 	case l.twoMode():
-		g.Groups, g.GroupsOf = modeNames[:], "Blocks"
+		g.Groups, g.GroupsOf = prose.ModeNames[:], "Blocks"
 	case l.crossed():
 		g.Groups, g.GroupsOf = l.groups, "Group"
 	}

@@ -109,7 +109,7 @@ func (c comparison) paperTables(s *document.Section) {
 		note += fmt.Sprintf(" These are the first %d of %s.", mostEstimates, document.Count(len(quantities), "estimate"))
 	}
 	for _, fact := range sampleRows {
-		rows = append(rows, row{fact.name, func(fit int) table.Value { return fact.of(c.results[fit]) }})
+		rows = append(rows, row{fact.name, func(fit int) table.Value { return fact.of(c.each[fit].Result) }})
 	}
 	caption := "The runs side by side."
 	for fits := range slices.Chunk(seq.Indices(len(c.Fits)), mostColumns) {

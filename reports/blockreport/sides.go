@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"blockfit/analysis/blockmodel"
+	"blockfit/reports/prose"
 )
 
 // A side is the rows or the columns of the table of pairs. An undirected fit has one, which is both.
@@ -25,8 +26,8 @@ func (l blockList) sides() []side {
 		}
 	case l.twoMode():
 		return []side{
-			{blockmodel.Sends, "first-mode node", "in the first mode", modeNames[0], l.rows},
-			{blockmodel.Receives, "second-mode node", "in the second mode", modeNames[1], l.columns},
+			{blockmodel.Sends, "first-mode node", "in the first mode", prose.ModeNames[0], l.rows},
+			{blockmodel.Receives, "second-mode node", "in the second mode", prose.ModeNames[1], l.columns},
 		}
 	}
 	return []side{{noun: "node", blocks: l.order}}

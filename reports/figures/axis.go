@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -133,14 +132,6 @@ func tickLabel(value, step float64) string {
 		return strconv.FormatFloat(value/1e3, 'f', 0, 64) + "k"
 	}
 	return strconv.FormatFloat(value, 'f', places(step), 64)
-}
-
-// grouped spells a count with commas between its thousands.
-func grouped(count int) string {
-	if count < 1000 {
-		return strconv.Itoa(count)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(count/1000), count%1000)
 }
 
 // A frame is the area between two axes.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"blockfit/analysis"
+	"blockfit/reports/document"
 	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 )
@@ -227,9 +228,9 @@ func (g *BlockGraph) untangle(width float64) (remarks []Key) {
 	for _, faint := range []bool{false, true} {
 		if drawn[faint] < all[faint] {
 			kind := map[bool]string{true: "faint "}[faint]
-			text := fmt.Sprintf("Drawn: the strongest %d of %s %slinks.", drawn[faint], grouped(all[faint]), kind)
+			text := fmt.Sprintf("Drawn: the strongest %d of %s %slinks.", drawn[faint], document.Integer(all[faint]), kind)
 			if drawn[faint] == 0 {
-				text = "Faint links, " + grouped(all[faint]) + " in all, are not drawn."
+				text = "Faint links, " + document.Integer(all[faint]) + " in all, are not drawn."
 			}
 			remarks = append(remarks, Key{Label: text})
 		}
@@ -243,7 +244,8 @@ func (g BlockGraph) twoMode() bool {
 
 func (l layout) omissions(blocks int) (remarks []Key) {
 	if blocks > len(l.slots) {
-		text := fmt.Sprintf("%d of the %s blocks are drawn: the linked, then the largest.", len(l.slots), grouped(blocks))
+		text := fmt.Sprintf("%d of the %s blocks are drawn: the linked, then the largest.",
+			len(l.slots), document.Integer(blocks))
 		remarks = append(remarks, Key{Label: text})
 	}
 	if l.thinned {

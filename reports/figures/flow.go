@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"blockfit/reports/document"
 	"blockfit/reports/figures/canvas"
 	"blockfit/reports/internal/seq"
 )
@@ -75,7 +76,7 @@ func (l flowLayout) addScale(c *canvas.Canvas) {
 	nodes := max(1, roundDown(30/l.unit))
 	height, font := nodes*l.unit, canvas.Font{Size: smallFont.Size, Color: Ink}
 	c.Draw(canvas.Rectangle(margin, c.Height, 8, height), canvas.Style{Fill: Muted})
-	c.Text(canvas.Pt(margin+8+gap, c.Height+height/2), "Height in nodes: "+grouped(int(nodes)), font)
+	c.Text(canvas.Pt(margin+8+gap, c.Height+height/2), "Height in nodes: "+document.Integer(int(nodes)), font)
 	c.Height += height + margin
 }
 

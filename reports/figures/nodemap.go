@@ -8,6 +8,7 @@ import (
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
+	"blockfit/reports/document"
 	"blockfit/reports/figures/canvas"
 )
 
@@ -76,7 +77,7 @@ func (m NodeMap) draw(s sheet) []*canvas.Canvas {
 	}
 	var remarks []Key
 	sample := func(drawn, all int, things string) {
-		text := fmt.Sprintf("A sample of %s of the %s %s is drawn.", grouped(drawn), grouped(all), things)
+		text := fmt.Sprintf("A sample of %s of the %s %s is drawn.", document.Integer(drawn), document.Integer(all), things)
 		remarks = append(remarks, Key{Label: text})
 	}
 	if len(m.X) > mapNodes {

@@ -13,6 +13,7 @@ import (
 	"blockfit/reports/document"
 	"blockfit/reports/figures"
 	"blockfit/reports/internal/seq"
+	"blockfit/reports/prose"
 )
 
 // A crosstab counts the nodes by block (rows) and by the value of an attribute (columns).
@@ -104,7 +105,7 @@ func (p foundPartition) tabulate(attribute *network.Attribute) (all []crosstab) 
 		add(attribute, "")
 		return all
 	}
-	for mode, name := range modeNames {
+	for mode, name := range prose.ModeNames {
 		add(network.NewAttribute(attribute.Name, len(modes), func(i int) table.Value {
 			if int(modes[i]) != mode {
 				return table.Value{}

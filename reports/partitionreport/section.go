@@ -86,17 +86,15 @@ func byMode(c *partition.Comparison) string {
 	sentences := []string{fmt.Sprintf("%s and %s are compared within each mode, since keeping the modes apart would count as "+
 		"agreement over all nodes.", c.Partitions[0].Name, c.Partitions[1].Name)}
 	for mode, ami := range c.Pairs[0].ModeAMI {
-		sentence := fmt.Sprintf("Neither divides the %s.", modeNames[mode])
+		sentence := fmt.Sprintf("Neither divides the %s.", prose.ModeNames[mode])
 		if ami.Exists() {
 			sentence = fmt.Sprintf("In the %s they %s: their adjusted mutual information is %.3f.",
-				modeNames[mode], degreeOfAgreement(float64(ami)), ami)
+				prose.ModeNames[mode], degreeOfAgreement(float64(ami)), ami)
 		}
 		sentences = append(sentences, sentence)
 	}
 	return prose.Sentences(sentences...)
 }
-
-var modeNames = [2]string{"first mode", "second mode"}
 
 func agreement(pair partition.Pair) string {
 	if pair.Mismatch == 0 {

@@ -129,6 +129,9 @@ func Interval[T ~float64](low, high T) string {
 	return document.Number(low) + " to " + document.Number(high)
 }
 
+// ModeNames are what sentences call the two modes.
+var ModeNames = [2]string{"first mode", "second mode"}
+
 // Capital starts a text with a capital letter.
 func Capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)

@@ -121,7 +121,7 @@ func pattern(r *sbm.Result) string {
 func twoModePattern(net *network.Network, r *sbm.Result, look reports.Look) string {
 	all := sumUp(r, r.B)
 	var sentences []string
-	for mode, name := range []string{"first", "second"} {
+	for mode, name := range prose.ModeNames {
 		var blocks []string
 		for _, t := range seq.Filter(all, func(t blockRates) bool { return r.Modes[t.block] == mode+1 }) {
 			block := fmt.Sprintf("block %d (%s", t.block+1, document.Count(r.Sizes[t.block], "node"))
@@ -131,7 +131,7 @@ func twoModePattern(net *network.Network, r *sbm.Result, look reports.Look) stri
 			blocks = append(blocks, block+")")
 		}
 		sentences = append(sentences,
-			fmt.Sprintf("The %s mode%s has %s.", name, look.ModeName(net, mode), prose.Series(blocks, 6)))
+			fmt.Sprintf("The %s%s has %s.", name, look.ModeName(net, mode), prose.Series(blocks, 6)))
 	}
 	return prose.Sentences(sentences...)
 }

@@ -236,7 +236,7 @@ func (r *reporter) nodeNames(ctx context.Context, version string) (func(id strin
 		return nil, err
 	}
 	return func(id string) string {
-		node, found := slices.BinarySearch(net.IDs(), id)
+		node, found := net.Index(id)
 		if !found || names.Codes[node] == network.Missing {
 			return ""
 		}

@@ -3,7 +3,6 @@ package redact
 import (
 	"cmp"
 	"regexp"
-	"slices"
 
 	"blockfit/analysis"
 	"blockfit/analysis/network"
@@ -27,7 +26,7 @@ func IsNodeOf(net *network.Network) func(string) bool {
 		if net == nil {
 			return false
 		}
-		_, found := slices.BinarySearch(net.IDs(), text)
+		_, found := net.Index(text)
 		return found
 	}
 }
